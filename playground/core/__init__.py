@@ -1,0 +1,1 @@
+"""Networks, their arithmetic and their training: numpy and the standard library only."""
