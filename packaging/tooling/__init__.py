@@ -1,0 +1,1 @@
+"""Set-up and packaging. Standard library only: it runs before anything is installed."""
