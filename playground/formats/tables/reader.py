@@ -1,0 +1,64 @@
+"""From a file or pasted text to a Table, and back to clean CSV."""
+
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from playground.core.errors import Refusal
+from playground.core.limits import check_file_size
+from playground.core.table import Table
+from playground.formats.csv_out import csv_text
+from playground.formats.files import read_bytes
+from playground.formats.tables.columns import read_columns
+from playground.formats.tables.delimited import read_delimited
+from playground.formats.tables.layout import find_layout
+from playground.formats.tables.options import Options, Progress, quoted
+from playground.formats.tables.sheets import is_workbook, read_sheet
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods")
+
+_AUTOMATIC = Options()
+
+
+def _unwatched(_share: float) -> None:
+    pass
+
+
+def read_table(path: Path | str, options: Options = _AUTOMATIC, progress: Progress = _unwatched) -> Table:
+    path = Path(path)
+    return _read(read_bytes(path), path.name, options, progress)
+
+
+def table_from_text(text: str, options: Options = _AUTOMATIC, progress: Progress = _unwatched) -> Table:
+    check_file_size(len(text))
+    data = text.encode(errors="replace")
+    return _read(data, "The pasted text", replace(options, encoding="utf-8"), progress)
+
+
+def clean_csv(table: Table) -> str:
+    """One header row, decimal points and empty gaps. A heading that the file left empty stays empty."""
+    has_header = table.source.header_row > 0
+    header = ["" if has_header and column.is_unnamed else column.name for column in table.columns]
+    return csv_text(chain([header], table.rows()))
+
+
+def _read(data: bytes, name: str, options: Options, progress: Progress) -> Table:
+    if not data:
+        raise Refusal(f"{name} is empty.")
+    read = read_sheet if is_workbook(data) else read_delimited
+    grid = read(data, name, options, lambda share: progress(share / 2))
+    if not grid.rows:
+        sheet = grid.source.sheet
+        raise Refusal(f"Sheet {quoted(sheet)} of {name} is empty." if sheet else f"{name} is empty.")
+    layout = find_layout(grid, options)
+    if not layout.rows:
+        raise Refusal(f"{name} has a header in row {layout.header_row:,} but no rows of data under it.")
+    if len(grid.source.sheets) > 1 and options.sheet is None:
+        layout.notes.insert(
+            0, f"Sheet {quoted(grid.source.sheet or '')} was read, of {len(grid.source.sheets)} sheets."
+        )
+    columns = read_columns(layout, options, lambda share: progress(0.5 + share / 2))
+    if layout.problems and not options.lenient:
+        raise Refusal(layout.problems[0])
+    source = replace(grid.source, header_row=layout.header_row)
+    return Table(columns, source, tuple(layout.notes), tuple(layout.problems))
