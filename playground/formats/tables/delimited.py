@@ -7,13 +7,13 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
-from typing import cast
 
 from playground.core.errors import Refusal
 from playground.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_table_size
 from playground.core.table import Source
-from playground.formats.tables.options import ONE_COLUMN, SPACES, SPARE_ROWS, Grid, Options, Progress, Row
+from playground.formats.tables.options import ONE_COLUMN, SPACES, SPARE_ROWS, Grid, Options, Progress
 
 LEGACY_ENCODING = locale.getencoding() if sys.platform == "win32" else "cp1252"
 
@@ -32,7 +32,7 @@ _DECORATION = re.compile(r"```|[ |:+]*[-=]{3}[-= |:+]*$")
 def read_delimited(data: bytes, name: str, options: Options, progress: Progress) -> Grid:
     encoding = options.encoding or _encoding(data, name)
     try:
-        sample = _stream(data, encoding).read(_SAMPLE).removeprefix("\ufeff")
+        sample = io.TextIOWrapper(io.BytesIO(data), encoding).read(_SAMPLE).removeprefix("\ufeff")
         declared = _DECLARED.match(sample)
         separator = options.separator
         if separator is None:
@@ -55,17 +55,14 @@ def _encoding(data: bytes, name: str) -> str:
     return found["encoding"].lower()
 
 
-def _stream(data: bytes, encoding: str) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(data), encoding)
-
-
 def _lines(data: bytes, encoding: str, skip_first: bool, progress: Progress) -> Iterator[str]:
-    stream = _stream(data, encoding)
-    for index, line in enumerate(iter(lambda: stream.readline(_LONGEST_LINE), "")):
+    raw = io.BytesIO(data)
+    stream = io.TextIOWrapper(raw, encoding)
+    for index, line in enumerate(iter(partial(stream.readline, _LONGEST_LINE), "")):
         if len(line) == _LONGEST_LINE:
             raise Refusal(f"Row {index + 1:,} is longer than the limit of {_LONGEST_LINE:,} characters.")
         if index % 2000 == 0:
-            progress(stream.buffer.tell() / len(data))
+            progress(raw.tell() / len(data))
             if index > _MOST_LINES:
                 raise _too_large(MAX_ROWS, "rows")
         if index == 0:
@@ -156,7 +153,7 @@ def _collect(rows: Iterator[tuple[int, list[str]]], grid: Grid) -> None:
             check_table_size(1, max(index for index, cell in enumerate(row, 1) if cell.strip()))
             del row[MAX_COLUMNS:]
         cells += len(row)
-        grid.rows.append(cast(Row, row))
+        grid.rows.append(tuple(row))
         grid.numbers.append(number)
         if len(grid.rows) > MAX_ROWS + SPARE_ROWS:
             raise _too_large(MAX_ROWS, "rows")

@@ -50,10 +50,8 @@ class Layout:
     def leave_out(self, positions: list[int], reason: str) -> None:
         if not positions:
             return
-        first = _texts(self.rows[positions[0]])[0]
-        self.notes.append(
-            f"Row {self.numbers[positions[0]]:,} ({quoted(first)}) was left out as {reason}{and_more(len(positions))}."
-        )
+        place = f"Row {self.numbers[positions[0]]:,} ({quoted(_texts(self.rows[positions[0]])[0])})"
+        self.notes.append(f"{place} was left out as {reason}{and_more(len(positions))}.")
         gone = set(positions)
         self.rows = [row for index, row in enumerate(self.rows) if index not in gone]
         self.numbers = [number for index, number in enumerate(self.numbers) if index not in gone]
@@ -92,7 +90,7 @@ def find_layout(grid: Grid, options: Options) -> Layout:
     if header is not None:
         names = grid.rows[header]
         layout.header_row = grid.numbers[header]
-        layout.headings = _headings(names, grid.rows[header - 1] if header else [])
+        layout.headings = _headings(names, grid.rows[header - 1] if header else ())
         if layout.rows and _is_units(layout.rows[0], names, body):
             layout.units = [cell_text(cell).strip("()[]-") for cell in layout.rows[0]]
             layout.notes.append(f"Row {layout.numbers[0]:,} was read as the columns' units.")
@@ -254,7 +252,7 @@ def _square(layout: Layout, body: _Body, skip_broken: bool, spaced: bool) -> Non
     elif broken:
         layout.problems.append(_broken_row(layout, broken, width))
     if odd:
-        layout.rows = [row if len(row) == width else (row + [""] * width)[:width] for row in layout.rows]
+        layout.rows = [row if len(row) == width else (row + ("",) * width)[:width] for row in layout.rows]
 
 
 def _has_row_names(rows: list[Row]) -> bool:
@@ -269,7 +267,7 @@ def _has_row_names(rows: list[Row]) -> bool:
 def _broken_row(layout: Layout, broken: list[int], width: int) -> str:
     row = layout.rows[broken[0]]
     if len(row) > width:
-        cause = f"{quoted(_texts(row[width:])[0])} falls after the last column. A cell may hold an unquoted separator"
+        cause = f"{quoted(_texts(row[width:])[0])} is left over, perhaps by a stray separator"
     else:
         name = quoted(layout.headings[len(row)]) if layout.headings else len(row) + 1
         cause = f"it ends before column {name}"

@@ -12,6 +12,7 @@ from playground.core.table import NumberStyle
 from playground.formats.tables.options import Cell, cell_text
 from playground.formats.tables.spelling import TO_SHAPE, is_gap, kind_of, plain, spelling
 
+_BARE = re.compile(r"-?9{1,99}(?:\.9{1,99})?(?:e[-+]?9{1,3})?")
 _LEADING_ZERO: dict[NumberStyle, re.Pattern[str]] = {
     "point": re.compile(r"0\.(?<![\d.,]0\.)"),
     "comma": re.compile(r"0,(?<![\d.,]0,)"),
@@ -90,6 +91,18 @@ class NumberCells:
 
     def values(self, style: NumberStyle) -> NDArray[np.float64]:
         """A cell that can only be read in the other style is read in that one."""
+        is_bare = style == "point" and all(map(_BARE.fullmatch, self._counts))
+        values = self._bare_values() if is_bare else self._dressed_values(style)
+        if self._true_numbers:
+            read = zip(self._cells, values.tolist(), strict=True)
+            values = np.array([value if isinstance(cell, str) else cell for cell, value in read])
+        values += 0.0  # Minus zero becomes zero.
+        return values
+
+    def _bare_values(self) -> NDArray[np.float64]:
+        return np.fromiter(map(float, self._texts), float, len(self._texts))
+
+    def _dressed_values(self, style: NumberStyle) -> NDArray[np.float64]:
         order = {shape: index for index, shape in enumerate(self._counts)}
         shapes = np.fromiter(map(order.__getitem__, self._shapes), np.intp, len(self._shapes))
         texts = np.array(self._texts, object)
@@ -103,7 +116,4 @@ class NumberCells:
                 digits = digits.replace(".", "").replace(",", ".") if comma else digits.replace(",", "")
                 digits = digits.replace(" ", "").replace("'", "")
                 values[rows] = found.sign * np.fromiter(map(float, digits.split("\0")), float, len(rows))
-        if self._true_numbers:
-            read = zip(self._cells, values.tolist(), strict=True)
-            values = np.array([value if isinstance(cell, str) else cell for cell, value in read])
-        return values + 0.0  # Minus zero becomes zero.
+        return values

@@ -9,7 +9,7 @@ Progress = Callable[[float], None]
 """Called now and then with the share done, from 0 to 1. Raise any exception from it to cancel."""
 
 Cell = str | float
-Row = list[Cell]
+Row = tuple[Cell, ...]
 
 SPACES = " "
 ONE_COLUMN = ""

@@ -82,7 +82,7 @@ def _grid(sheet: "CalamineSheet", source: Source, progress: Progress) -> Grid:
             progress(min(1, index / len(rows)))
         cells = [cell if type(cell) is float else _cell(cell) for cell in row]
         if any(cell != "" for cell in cells):
-            grid.rows.append(cells)
+            grid.rows.append(tuple(cells))
             grid.numbers.append(index + 1)
     return grid
 

@@ -45,7 +45,8 @@ def xlsx(folder, **sheets):
 
 
 def ods(folder, repeats):
-    cell = f'<table:table-cell office:value-type="float" office:value="1.5" table:number-columns-repeated="{repeats}"/>'
+    value = 'office:value-type="float" office:value="1.5"'
+    cell = f'<table:table-cell {value} table:number-columns-repeated="{repeats}"/>'
     rows = f'<table:table-row table:number-rows-repeated="{repeats}">{cell}</table:table-row>'
     rows += '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
     parts = {
@@ -62,7 +63,7 @@ def test_the_data_sheet_is_found_behind_a_cover_page(tmp_path):
     assert clean_csv(table) == "x,y\n1.234,2.5\n2,3.5\n"
     assert (table.source.sheet, table.source.header_row) == ("Data", 4)
     assert read_table(path, Options(sheet="Notes")).names == ("Read me",)
-    with pytest.raises(Refusal, match="no sheet “Gone”. It has “Notes”, “Data”"):
+    with pytest.raises(Refusal, match=r"no sheet “Gone”\. It has “Notes”, “Data”"):
         read_table(path, Options(sheet="Gone"))
 
 
