@@ -1,0 +1,78 @@
+"""Undo: a list of documents, one per gesture, bounded by the memory that they hold."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+from playground.core.document import Document
+
+BUDGET = 48_000_000
+_PER_ENTRY = 40_000  # More than a small document holds, which keeps the list to about a thousand steps.
+_FEWEST = 3
+
+
+@dataclass(frozen=True)
+class _Entry:
+    document: Document
+    label: str
+    size: int
+
+
+class History:
+    def __init__(self, document: Document) -> None:
+        self._past = deque([_Entry(document, "", 0)])
+        self._future: list[_Entry] = []
+        self._gesture: object = None
+        self._size = 0
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._past[-1].label if len(self._past) > 1 else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._future[-1].label if self._future else None
+
+    def record(self, document: Document, label: str, gesture: object = None) -> None:
+        """Records in a row with the same gesture make one step, or none if they end where they began."""
+        if replace(document, progress=self._past[-1].document.progress) == self._past[-1].document:
+            return  # A learner's progress is not undone, so it makes no step and ends no gesture.
+        if gesture is not None and gesture == self._gesture:
+            self._size -= self._past.pop().size
+        self._gesture = None
+        before = self._past[-1].document
+        if replace(document, progress=before.progress) == before:
+            return
+        self._gesture = gesture
+        self._future.clear()
+        self._push(_Entry(document, label, _added_bytes(before, document)))
+        while self._size > BUDGET and len(self._past) > _FEWEST:
+            self._size -= self._past.popleft().size
+
+    def undo(self) -> Document:
+        self._gesture = None
+        if len(self._past) > 1:
+            self._future.append(self._past.pop())
+            self._size -= self._future[-1].size
+        return self._past[-1].document
+
+    def redo(self) -> Document:
+        self._gesture = None
+        if self._future:
+            self._push(self._future.pop())
+        return self._past[-1].document
+
+    def _push(self, entry: _Entry) -> None:
+        self._past.append(entry)
+        self._size += entry.size
+
+
+def _added_bytes(old: Document, new: Document) -> int:
+    size = _PER_ENTRY + 100 * len(new.inputs)
+    size += sum(
+        2 * a.values.nbytes for a, b in ((new.network, old.network), (new.start, old.start)) if a is not b
+    )
+    if new.structure is not old.structure:
+        size += 6 * new.network.values.nbytes + 500 * len(new.structure.nodes)
+    if new.data is not old.data:
+        size += sum(c.nbytes for key, c in new.data.columns.items() if c is not old.data.columns.get(key))
+    return size

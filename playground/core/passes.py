@@ -1,0 +1,127 @@
+"""The forward and backward pass: one matrix product per layer, over buffers that are [node][row]."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from playground.core.arrays import Flags, Floats
+from playground.core.plan import Level, Plan
+
+_ROUNDING = 4 * np.finfo(np.float64).eps
+
+
+class Pass:
+    """Sends `rows` rows through the matrices in `weights` (see `Plan.flat`), which may change between passes.
+
+    Fill `inputs`, go forward and read `results`. Then fill `seed` and go backward.
+    Overflow is expected here, so callers silence numpy's warnings.
+    """
+
+    def __init__(self, plan: Plan, weights: Floats, rows: int) -> None:
+        self.plan = plan
+        shape = (plan.height, rows)
+        self.sums: Floats = np.zeros(shape, weights.dtype)
+        self.outputs: Floats = np.ones(shape, weights.dtype)
+        self.slopes: Floats = np.zeros(shape, weights.dtype)  # Of each activation, at its sum.
+        self.blame: Floats = np.zeros(shape, weights.dtype)  # The slope of what is seeded, by each output.
+        self.deltas: Floats = np.zeros(shape, weights.dtype)  # The same, by each sum.
+        self.gradient: Floats = np.zeros_like(weights)  # The same, by each weight, added up over the rows.
+        self.inputs, self.results = self.outputs[plan.inputs], self.outputs[plan.outputs]
+        self.seed, self.output_deltas = self.blame[plan.outputs], self.deltas[plan.outputs]
+        self._layers = [_Layer(self, level, weights) for level in plan.levels]
+        self._slope_runs = [
+            (curve.slope, self.sums[run], self.outputs[run], self.slopes[run])
+            for curve, run in plan.curves
+            if not curve.joint
+        ]
+        last_curve = plan.curves[-1][0]
+        self._joint = last_curve if last_curve.joint else None
+        # Where each layer feeds only the next, blame can be overwritten instead of cleared and added up.
+        ends = [plan.inputs.start - 1, *(level.rows.start - 1 for level in plan.levels)]
+        self._layered = all(
+            isinstance(level.sources, slice) and level.sources.start == end
+            for level, end in zip(plan.levels, ends, strict=False)
+        )
+
+    def forward(self) -> None:
+        for layer in self._layers:
+            if layer.gathered is not None:
+                self.outputs.take(layer.gathered, axis=0, out=layer.sources)
+            layer.matrix.dot(layer.sources, layer.sums)
+            for apply, sums, outputs in layer.curves:
+                apply(sums, outputs)
+
+    def forward_carefully(self, active: Flags, swept: Mapping[int, Floats] | None = None) -> None:
+        """The same pass for numbers that people read: see `_Layer.add_up_carefully`.
+
+        `swept` gives some parameters, by index, a value per row. Their place in the matrices must hold 0.
+        """
+        plan = self.plan
+        for layer, level in zip(self._layers, plan.levels, strict=True):
+            if layer.gathered is not None:
+                self.outputs.take(layer.gathered, axis=0, out=layer.sources)
+            terms = [
+                (
+                    plan.destination_row[index] - level.rows.start,
+                    values * self.outputs[plan.source_row[index]],
+                )
+                for index, values in (swept or {}).items()
+                if active[index] and level.rows.start <= plan.destination_row[index] < level.rows.stop
+            ]
+            layer.add_up_carefully(plan, active, terms)
+            for apply, sums, outputs in layer.curves:
+                apply(sums, outputs)
+
+    def backward(self, *, from_sums: bool = False, to_inputs: bool = False) -> None:
+        """Start from `seed`, or with `from_sums` from `output_deltas`, as cross-entropy does."""
+        for slope, sums, outputs, slopes in self._slope_runs:
+            slope(sums, outputs, slopes)
+        if self._joint and not from_sums:
+            self.output_deltas[...] = self._joint.back(self.results, self.seed)
+        if not self._layered:
+            self.blame[: self.plan.outputs.start] = 0
+        deltas_known, first = from_sums or self._joint is not None, self._layers[0]
+        for layer in reversed(self._layers):
+            if not deltas_known:
+                np.multiply(layer.blame, layer.slopes, layer.deltas)
+            deltas_known = False
+            layer.deltas.dot(layer.sources_by_row, layer.gradient)
+            if layer is first and not to_inputs:
+                break
+            if self._layered:
+                layer.transposed.dot(layer.deltas, layer.source_blame)
+            else:
+                self.blame[layer.level.sources] += layer.transposed.dot(layer.deltas)
+
+
+class _Layer:
+    """One level's views of the buffers. On small networks, slicing each time would cost more than the sums."""
+
+    def __init__(self, whole: Pass, level: Level, weights: Floats) -> None:
+        self.level = level
+        self.gathered = None if isinstance(level.sources, slice) else level.sources
+        self.matrix = weights[level.weights].reshape(level.shape)
+        self.gradient = whole.gradient[level.weights].reshape(level.shape)
+        self.sources, self.source_blame = whole.outputs[level.sources], whole.blame[level.sources]
+        self.transposed, self.sources_by_row = self.matrix.T, self.sources.T
+        self.sums, self.slopes = whole.sums[level.rows], whole.slopes[level.rows]
+        self.blame, self.deltas = whole.blame[level.rows], whole.deltas[level.rows]
+        self.curves = [(curve.apply, whole.sums[run], whole.outputs[run]) for curve, run in level.curves]
+
+    def add_up_carefully(self, plan: Plan, active: Flags, terms: list[tuple[int, Floats]]) -> None:
+        """Overflow travels only along real connections, and a sum that is 0 by hand is exactly 0."""
+        finite = np.isfinite(self.sources)
+        sources = self.sources if finite.all() else np.where(finite, self.sources, 0)
+        self.matrix.dot(sources, self.sums)
+        noise = (_ROUNDING * np.abs(self.matrix)).dot(np.abs(sources))
+        for neuron, term in terms:
+            self.sums[neuron] += term
+            noise[neuron] += _ROUNDING * np.abs(term)
+        # 0.7 + 0.1 − 0.8 is −1e-16 in binary, which would flip a step.
+        self.sums[np.abs(self.sums) < noise] = 0
+        if sources is not self.sources:
+            # 0 × inf is NaN, so the zeros that stand for absent connections must be passed over.
+            connected = plan.flat(active.astype(np.float64))[self.level.weights].reshape(self.level.shape) > 0
+            for source in np.flatnonzero(~finite.all(axis=1)):
+                fed, overflow = connected[:, source], np.where(finite[source], 0, self.sources[source])
+                self.sums[fed] += np.outer(self.matrix[fed, source], overflow)

@@ -1,0 +1,199 @@
+"""The .playground file: versioned, readable JSON with an exact round trip. See docs/file-format.md."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Annotated, Any, get_origin
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct, field
+
+from playground.core.dataset import Dataset
+from playground.core.document import Document
+from playground.core.errors import Refusal
+from playground.core.lesson import Lesson, Progress
+from playground.core.limits import check_file_size
+from playground.core.network import Network
+from playground.core.settings import Settings
+from playground.core.view import View
+from playground.formats.native_network import NetworkRecord
+
+SUFFIX = ".playground"
+FORMAT = "network-playground"
+VERSION = 1
+
+_Distance = Annotated[float, Meta(ge=-1e6, le=1e6)]
+_LINE = 110
+
+
+class _Header(Struct):
+    format: str = ""
+    version: int = 0
+
+
+class FileRecord(Struct, kw_only=True):
+    format: str
+    version: int
+    title: str = ""
+    story: str = ""
+    credit: str = ""
+    seed: Annotated[int, Meta(ge=0)] = 0
+    network: Network
+    inputs: dict[int, float] = {}
+    targets: dict[int, float] = {}
+    start: Network | None = None
+    start_inputs: dict[int, float] | None = None
+    offsets: dict[int, tuple[_Distance, _Distance]] = {}
+    view: View = field(default_factory=View)
+    settings: Settings = field(default_factory=Settings)
+    lesson: Lesson = field(default_factory=Lesson)
+    progress: Progress = field(default_factory=Progress)
+    data: Dataset = field(default_factory=Dataset)
+
+
+def encode(document: Document) -> bytes:
+    parts = {part.name: getattr(document, part.name) for part in dataclasses.fields(document)}
+    if document.start == document.network:
+        parts["start"] = None
+    if document.start_inputs == document.inputs:
+        parts["start_inputs"] = None
+    data = _laid_out(_plain(FileRecord(format=FORMAT, version=VERSION, **parts)), b"\n") + b"\n"
+    check_file_size(len(data))  # Whatever is saved must open again.
+    return data
+
+
+def decode(data: bytes) -> Document:
+    try:
+        text = data.decode("utf-8-sig")
+        _check_version(msgspec.json.decode(text, type=_Header))
+        return _document(_convert(msgspec.json.decode(text), FileRecord))
+    except UnicodeDecodeError as error:
+        raise Refusal("It is not UTF-8 text, so it is damaged or is no Network Playground file.") from error
+    except (msgspec.DecodeError, RecursionError, OverflowError) as error:
+        if isinstance(error.__cause__, Refusal):
+            raise error.__cause__ from None
+        raise Refusal(
+            f"The file is damaged: {str(error).rstrip('.') if data.strip() else 'it is empty'}."
+        ) from error
+
+
+def _check_version(header: _Header) -> None:
+    if header.format != FORMAT or header.version < 1:
+        raise Refusal("It is not a Network Playground file: it names no format and version of ours.")
+    if header.version > VERSION:
+        raise Refusal(
+            f"It was saved by a newer Network Playground (format version {header.version}; "
+            f"this one reads up to {VERSION}). Update the app to open it."
+        )
+
+
+def _document(record: FileRecord) -> Document:
+    parts = msgspec.structs.asdict(record)
+    del parts["format"], parts["version"]
+    network, structure = record.network, record.network.structure
+    if record.start is not None and record.start.structure != structure:
+        raise Refusal("The file is damaged: its start has a different shape from its network.")
+    parts["start"] = network if record.start is None else record.start.carried_to(network)
+    parts["start_inputs"] = record.inputs if record.start_inputs is None else record.start_inputs
+    parts["view"] = record.view.within(structure)
+    for inputs in (record.inputs, parts["start_inputs"]):
+        if inputs.keys() != structure.column.keys():
+            raise Refusal("The file is damaged: it does not hold one value for each input.")
+    if not record.targets.keys() <= {target.id for target in structure.targets}:
+        raise Refusal("The file is damaged: it holds a target for an output that does not exist.")
+    for own in structure.fields + structure.targets:
+        values = [
+            given[own.id]
+            for given in (record.inputs, parts["start_inputs"], record.targets)
+            if own.id in given
+        ]
+        if own.categories:
+            column = record.data.column(own.id)
+            values += np.unique(column[~np.isnan(column)]).tolist()
+        if not all(map(own.allows, values)):
+            raise Refusal(f"The file is damaged: a value of {own.name} is not one of its categories.")
+    return Document(**parts)
+
+
+def _convert(raw: Any, kind: Any) -> Any:
+    value = msgspec.convert(raw, kind, dec_hook=_custom, str_keys=True)
+    _forbid_unknown(raw, value)
+    return value
+
+
+def _custom(kind: Any, raw: Any) -> Any:
+    if kind is Network:
+        return _convert(raw, NetworkRecord).network()
+    assert get_origin(kind) is np.ndarray
+    return np.array(msgspec.convert(raw, list[float | None]), np.float64)
+
+
+def _forbid_unknown(raw: Any, value: Any) -> None:
+    """msgspec passes over unknown fields of dataclasses, and saving would then drop them without a word."""
+    if defaults := _defaults(value):
+        for name, part in raw.items():
+            if name not in defaults:
+                raise Refusal(f"The file is damaged or from a newer app: it has an unknown field, {name!r}.")
+            _forbid_unknown(part, getattr(value, name))
+    elif isinstance(value, tuple | list) and value and _defaults(value[0]):
+        for raw_item, item in zip(raw, value, strict=True):
+            _forbid_unknown(raw_item, item)
+    elif isinstance(value, dict):
+        if len(raw) != len(value):
+            raise Refusal("The file is damaged: an id is given twice.")
+        for raw_item, item in zip(raw.values(), value.values(), strict=True):
+            _forbid_unknown(raw_item, item)
+
+
+_DEFAULTS: dict[type, dict[str, Any]] = {}
+
+
+def _defaults(record: Any) -> dict[str, Any]:
+    """A record's field names, each with its default. Empty for anything that is no record."""
+    kind = type(record)
+    if kind not in _DEFAULTS:
+        parts: Any = ()
+        if isinstance(record, Struct):
+            parts = msgspec.structs.fields(record)
+        elif dataclasses.is_dataclass(record):
+            parts = dataclasses.fields(record)
+        _DEFAULTS[kind] = {
+            p.name: p.default_factory() if callable(p.default_factory) else p.default for p in parts
+        }
+    return _DEFAULTS[kind]
+
+
+def _plain(value: Any) -> Any:
+    """As dictionaries, lists and numbers, leaving out whatever has its default value."""
+    if isinstance(value, Network):
+        value = NetworkRecord.of(value)
+    if defaults := _defaults(value):
+        parts = ((name, getattr(value, name), default) for name, default in defaults.items())
+        return {
+            name: _plain(part)
+            for name, part, default in parts
+            if isinstance(part, np.ndarray) or part != default
+        }
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()  # msgspec writes a gap, NaN, as null.
+    if isinstance(value, Mapping):
+        return {str(key): _plain(part) for key, part in value.items()}
+    if isinstance(value, frozenset):
+        value = sorted(value, key=repr)
+    if isinstance(value, list) and not (value and _defaults(value[0])):
+        return [_plain(item) for item in value] if value and type(value[0]) not in (int, float) else value
+    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+def _laid_out(value: Any, margin: bytes) -> bytes:
+    """Short things, and lists of numbers, stay on one line."""
+    line = msgspec.json.encode(value)
+    nested = isinstance(value, dict) or (isinstance(value, list) and value and isinstance(value[0], dict))
+    if len(line) <= _LINE or not nested:
+        return msgspec.json.format(line, indent=0) if len(line) <= 10 * _LINE else line
+    inner = margin + b"  "
+    if isinstance(value, dict):
+        items = [msgspec.json.encode(key) + b": " + _laid_out(part, inner) for key, part in value.items()]
+    else:
+        items = [_laid_out(item, inner) for item in value]
+    return line[:1] + inner + (b"," + inner).join(items) + margin + line[-1:]
