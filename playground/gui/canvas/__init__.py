@@ -1,0 +1,1 @@
+"""The editable drawing of the network."""

@@ -1,0 +1,254 @@
+"""The one object that holds the document and the view, changes them, and says what changed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from playground.core import walk
+from playground.core.controls import broken_lock
+from playground.core.cover import Cover
+from playground.core.document import Document
+from playground.core.engine import Result
+from playground.core.errors import Refusal
+from playground.core.history import History
+from playground.core.network import Network
+from playground.core.stage import Stage
+from playground.core.structure import Ref, Structure
+from playground.core.view import Option, View
+from playground.gui.theme import look
+
+_T = TypeVar("_T")
+
+
+class Change(Flag):
+    OPENED = auto()  # Another document. Comes with all the others but TRAINING.
+    STRUCTURE = auto()  # Nodes, connections, names, activations. Comes with WEIGHTS and INPUTS.
+    WEIGHTS = auto()  # Also what is frozen or off.
+    INPUTS = auto()  # Also typed targets.
+    START = auto()
+    LAYOUT = auto()
+    DATA = auto()
+    SETTINGS = auto()
+    LESSON = auto()  # Also progress, title and story.
+    SELECTION = auto()
+    HOVER = auto()
+    VIEW = auto()  # Panel, options, and what is hidden or locked.
+    COVER = auto()  # What is covered, and the walk-through.
+    LOOK = auto()  # Theme, text size, digits, presenting.
+    TRAINING = auto()  # Marks a change as made by training rather than by the user.
+
+    NONE = 0
+    VALUES = WEIGHTS | INPUTS
+    ALL = (
+        OPENED
+        | STRUCTURE
+        | VALUES
+        | START
+        | LAYOUT
+        | DATA
+        | SETTINGS
+        | LESSON
+        | SELECTION
+        | HOVER
+        | VIEW
+        | COVER
+        | LOOK
+    )
+
+
+_DOCUMENT_PARTS = {
+    Change.WEIGHTS: ("network",),
+    Change.INPUTS: ("inputs", "targets"),
+    Change.START: ("start", "start_inputs"),
+    Change.LAYOUT: ("offsets",),
+    Change.DATA: ("data",),
+    Change.SETTINGS: ("settings", "seed"),
+    Change.LESSON: ("lesson", "progress", "title", "story", "credit"),
+}
+_VIEW_PARTS = {
+    Change.SELECTION: ("selection",),
+    Change.VIEW: ("panel", "hidden", "locked", "options"),
+    Change.COVER: ("covered", "walk"),
+}
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    problem: bool = True
+    way_out: tuple[str, Callable[[], object]] | None = None  # A button's text, and what it does.
+
+
+class Editor(QObject):
+    changed = Signal(object)  # Change
+    noticed = Signal(object)  # Notice
+    requested = Signal(str)  # A command's id, from a widget that offers a button for it.
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.view = document.view
+        self.hover: Ref | None = None
+        self.presenting = False
+        self.history = History(document)
+        self._derived: dict[str, Any] = {}
+
+    @property
+    def network(self) -> Network:
+        return self.document.network
+
+    @property
+    def structure(self) -> Structure:
+        return self.document.network.structure
+
+    @property
+    def result(self) -> Result:
+        """The forward pass, run once per change for all views."""
+        return self._once("result", lambda: Result(self.network, self.document.row))
+
+    @property
+    def start_result(self) -> Result:
+        return self._once("start", lambda: Result(self.document.start, self.document.start_row))
+
+    @property
+    def stage(self) -> Stage | None:
+        going = self.view.walk
+        return (
+            self._once("stage", lambda: walk.stage_at(self.document, self.result, going, look().digits))
+            if going
+            else None
+        )
+
+    @property
+    def cover(self) -> Cover:
+        chosen = self._once("cover", lambda: Cover.of(self.structure, self.view.covered))
+        return self._once("both covers", lambda: chosen | stage.cover) if (stage := self.stage) else chosen
+
+    @property
+    def focus(self) -> Ref | None:
+        """What every view lights up: the thing under the pointer, or else the selected one."""
+        return self.hover if self.hover is not None else next(reversed(self.view.selection), None)
+
+    def snapshot(self) -> Document:
+        """The document as it should be saved: opening on the present view."""
+        return replace(self.document, view=self.view)
+
+    def open(self, document: Document) -> None:
+        self.document, self.view, self.hover = document, document.view, None
+        self.history = History(document)
+        self._announce(Change.ALL)
+
+    def apply(
+        self,
+        document: Document,
+        label: str,
+        gesture: object = None,
+        *,
+        view: View | None = None,
+        locks: bool = True,
+        training: bool = False,
+    ) -> bool:
+        """Makes `document` the present one, as an undo step. Calls in a row with one `gesture` share a step."""
+        if locks and self.view.locked and (name := broken_lock(self.view, self.document, document)):
+            self.notify(f"This page has locked: {name}.")
+            self._announce(Change.VALUES | Change.SETTINGS | Change.DATA)  # Puts back what a box may show.
+            return False
+        self.history.record(document, label, gesture)
+        self._become(document, view or self.view, Change.TRAINING if training else Change.NONE)
+        return True
+
+    def edit(self, label: str, change: Callable[[Document], Document], gesture: object = None) -> bool:
+        """Like `apply`, for a change that may be refused. The reason then appears as a notice."""
+        try:
+            document = change(self.document)
+        except Refusal as refusal:
+            self.notify(str(refusal))
+            return False
+        return self.apply(document, label, gesture)
+
+    def edit_network(self, label: str, change: Callable[[Network], Network], gesture: object = None) -> bool:
+        return self.edit(label, lambda document: document.with_network(change(document.network)), gesture)
+
+    def set_value(self, quantity: Ref, value: float, gesture: object = None) -> bool:
+        kind = "input" if isinstance(quantity, int) else "bias" if quantity[0] is None else "weight"
+        return self.edit(f"Change {kind}", lambda document: document.with_values({quantity: value}), gesture)
+
+    def undo(self) -> None:
+        self._become(replace(self.history.undo(), progress=self.document.progress), self.view)
+
+    def redo(self) -> None:
+        self._become(replace(self.history.redo(), progress=self.document.progress), self.view)
+
+    def set_view(self, view: View) -> None:
+        self._become(self.document, view)
+
+    def change_view(self, **changes: Any) -> None:
+        self.set_view(replace(self.view, **changes))
+
+    def set_option(self, name: str, value: Option) -> None:
+        self.set_view(self.view.with_option(name, value))
+
+    def select(self, refs: Iterable[Ref]) -> None:
+        """Nodes and parameters. A field stands for its first node."""
+        self.change_view(selection=tuple(dict.fromkeys(map(self._selectable, refs))))
+
+    def set_hover(self, ref: Ref | None) -> None:
+        ref = self._selectable(ref) if ref is not None and self.structure.has(ref) else None
+        if ref != self.hover:
+            self.hover = ref
+            self._announce(Change.HOVER)
+
+    def restyle(self) -> None:
+        self._announce(Change.LOOK)
+
+    def notify(
+        self, text: str, problem: bool = True, way_out: tuple[str, Callable[[], object]] | None = None
+    ) -> None:
+        self.noticed.emit(Notice(text, problem, way_out))
+
+    def _selectable(self, ref: Ref) -> Ref:
+        if isinstance(ref, tuple) or ref in self.structure.place:
+            return ref
+        return next((n.id for n in self.structure.nodes if n.feature and ref in n.feature.fields), ref)
+
+    def _become(self, document: Document, view: View, mark: Change = Change.NONE) -> None:
+        change = Change.NONE
+        if document.structure is not self.structure:
+            change |= Change.STRUCTURE | Change.VALUES | Change.START
+            self.hover = None
+        if change or view is not self.view:
+            view = view.within(document.structure)
+        for flag, names in _DOCUMENT_PARTS.items():
+            if any(getattr(document, name) is not getattr(self.document, name) for name in names):
+                change |= flag
+        for flag, names in _VIEW_PARTS.items():
+            if any(getattr(view, name) != getattr(self.view, name) for name in names):
+                change |= flag
+        self.document, self.view = document, view
+        if change:
+            self._announce(change | mark)
+
+    def _announce(self, change: Change) -> None:
+        for name, causes in _DERIVED_FROM.items():
+            if change & causes:
+                self._derived.pop(name, None)
+        self.changed.emit(change)
+
+    def _once(self, name: str, make: Callable[[], _T]) -> _T:
+        if name not in self._derived:
+            self._derived[name] = make()
+        value: _T = self._derived[name]
+        return value
+
+
+_WALK_CAUSES = Change.VALUES | Change.COVER | Change.SETTINGS | Change.DATA
+_DERIVED_FROM = {
+    "result": Change.VALUES,
+    "start": Change.START,
+    "stage": _WALK_CAUSES | Change.LOOK,
+    "cover": Change.STRUCTURE | Change.COVER,
+    "both covers": _WALK_CAUSES,
+}

@@ -1,0 +1,38 @@
+"""The base of every widget that shows the document."""
+
+from PySide6.QtCore import Slot
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from playground.gui.editor import Change, Editor
+
+
+class Follower(QWidget):
+    """Redraws from the editor. While hidden it does no work, and it catches up when shown."""
+
+    follows = Change.ALL & ~Change.HOVER
+
+    def __init__(self, editor: Editor, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.editor = editor
+        self._missed = Change.ALL
+        editor.changed.connect(self._note)
+
+    def refresh(self, change: Change) -> None:
+        """`change` is everything that happened since the last call. The first call has Change.ALL."""
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.catch_up()
+        super().showEvent(event)
+
+    def catch_up(self) -> None:
+        change, self._missed = self._missed, Change.NONE
+        if change & self.follows:
+            self.refresh(change)
+
+    @Slot(object)
+    def _note(self, change: Change) -> None:
+        self._missed |= change
+        if self.isVisible():
+            self.catch_up()

@@ -1,0 +1,29 @@
+"""What the app remembers for one user, and where."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+
+def home() -> Path:
+    chosen = os.environ.get("NETWORK_PLAYGROUND_HOME")
+    shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(chosen) if chosen else Path(shared) / "network-playground"
+
+
+def preferences() -> QSettings:
+    return QSettings(str(home() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def remembered(name: str, default: str = "") -> str:
+    return str(preferences().value(name, default))
+
+
+def remembered_list(name: str) -> list[str]:
+    value = preferences().value(name, [], list)
+    return [str(item) for item in value] if isinstance(value, list) else []
+
+
+def remember(name: str, value: object) -> None:
+    preferences().setValue(name, value)

@@ -1,0 +1,215 @@
+"""The one number box. Qt's own rounds, clamps and misreads without a word; this one never does."""
+
+import math
+import re
+
+from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QSizePolicy
+
+from playground.core.errors import Refusal
+from playground.core.numbers import Stepper, format_number, parse_number
+from playground.gui.theme import look, px
+from playground.gui.widgets.basics import set_property
+from playground.gui.widgets.hint import hide_hint, show_hint
+
+_UNFINISHED = re.compile(
+    r"(.*/)?\s*([-+−]?[.,]?|.*[\d.,][eE][-+−]?)|.*/\s*[-+−]?0[.,]?0*|[-+−]?\d+([ ,]\d{3})*[ ,]\d{0,2}"
+)
+
+
+def read_number(text: str) -> float:
+    """Text that a user typed or pasted, read by the habits of their locale."""
+    return parse_number(text, QLocale().decimalPoint() == ",")
+
+
+def finish_typing() -> None:
+    """Commands call this first, so that none acts on a half-typed number."""
+    if isinstance(box := QApplication.focusWidget(), NumberBox):
+        box.finish()
+
+
+class NumberBox(QAbstractSpinBox):
+    """`edited` fires for each keystroke or step that makes a valid number, and never for `setValue`.
+
+    `gesture` stays the same from the first change until Enter or leaving, so that all of it is one undo step.
+    With `optional`, an empty box is allowed and its value is NaN.
+    """
+
+    edited = Signal(float)
+    finished = Signal()
+
+    def __init__(
+        self,
+        name: str,
+        value: float = 0.0,
+        *,
+        least: float = -math.inf,
+        most: float = math.inf,
+        whole: bool = False,
+        optional: bool = False,
+        step: float | None = None,
+    ) -> None:
+        super().__init__()
+        self.least, self.most, self.whole, self.optional = least, most, whole, optional
+        self.step = step or (1.0 if whole else None)
+        self.step_range = (least, most)  # Arrows stop here, though typing may go further.
+        self.gesture = object()
+        self._value = value
+        self._before: float | None = None  # The value when this gesture began.
+        self._typing = False
+        self._stepper = Stepper()
+        self.setAccessibleName(name)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setProperty("invalid", False)
+        self.lineEdit().textEdited.connect(self._read)
+        self._show()
+
+    def value(self) -> float:
+        return self._value
+
+    def setValue(self, value: float, interrupt: bool = True) -> None:
+        """An echo of what is being typed leaves the text alone. So does any value, without `interrupt`."""
+        if not _same(value, self._value):
+            self._value = value
+            if interrupt:
+                self._end_gesture()
+        if not self._typing:
+            self._show()
+
+    def finish(self) -> None:
+        """Keeps a valid edit, and takes back any other."""
+        if self._typing:
+            try:
+                self._typed_value()
+            except Refusal as refusal:
+                self._take_back()
+                show_hint(self, str(refusal))
+        self._end_gesture()
+        self._show()
+
+    def stepBy(self, steps: int) -> None:
+        if self._typing:
+            self.finish()
+        value = self._stepper.step(self._value if math.isfinite(self._value) else 0.0, steps, self.step)
+        low, high = self.step_range
+        if low <= self._value <= high:
+            value = min(max(value, low), high)
+        self._change(min(max(value, self.least), self.most))
+        self._show()
+        self.selectAll()
+
+    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
+        flag = QAbstractSpinBox.StepEnabledFlag
+        return flag.StepNone if self.isReadOnly() else flag.StepUpEnabled | flag.StepDownEnabled
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(34) + px(8.4) * (look().digits + 3), px(26) + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(64), px(26) + 2)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+                event.ignore()  # They belong to the window, not to this box's text.
+                return True
+            if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) or (
+                event.key() == Qt.Key.Key_Escape and self._busy()
+            ):
+                event.setAccepted(not event.modifiers() & Qt.KeyboardModifier.AltModifier)
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._busy():
+            self._take_back()
+            hide_hint(self)
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+            return
+        self.finish()
+        self.selectAll()
+        self.finished.emit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.finish()
+        super().focusOutEvent(event)
+        if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
+            self.finished.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def _busy(self) -> bool:
+        """Whether Escape has something here to cancel."""
+        return self._typing or self._before is not None
+
+    def _read(self, text: str) -> None:
+        self._typing = True
+        try:
+            value = self._typed_value()
+        except Refusal as refusal:
+            if not _UNFINISHED.fullmatch(
+                text[:400]
+            ):  # The outputs must not go on showing an earlier keystroke.
+                self._take_back()
+                set_property(self, "invalid", True)
+                show_hint(self, str(refusal))
+                return
+        else:
+            self._change(value)
+        if self.property("invalid") or self.accessibleDescription():
+            set_property(self, "invalid", False)
+            hide_hint(self)
+
+    def _typed_value(self) -> float:
+        if self.optional and not self.text().strip():
+            return math.nan
+        value = read_number(self.text())
+        if self.whole and value != int(value):
+            raise Refusal("A whole number is needed here.")
+        if value < self.least:
+            raise Refusal(f"The least allowed here is {format_number(self.least)}.")
+        if value > self.most:
+            raise Refusal(f"The most allowed here is {format_number(self.most)}.")
+        return value
+
+    def _change(self, value: float) -> None:
+        if not _same(value, self._value):
+            self._before = self._value if self._before is None else self._before
+            self._value = value
+            self.edited.emit(value)
+
+    def _take_back(self) -> None:
+        if self._before is not None:
+            self._change(self._before)
+
+    def _end_gesture(self) -> None:
+        self.gesture, self._before, self._typing = object(), None, False
+        set_property(self, "invalid", False)
+
+    def _show(self) -> None:
+        edit = self.lineEdit()
+        text = "" if math.isnan(self._value) else format_number(self._value, self._digits())
+        if text != edit.text():
+            all_selected = edit.hasSelectedText() and edit.selectedText() == edit.text()
+            edit.setText(text)
+            if all_selected:  # So that typing still replaces a number that training keeps changing.
+                edit.selectAll()
+            elif not self.hasFocus():
+                edit.setCursorPosition(0)
+
+    def _digits(self) -> int:
+        """A number that someone typed is shown whole; a computed one is rounded."""
+        typed = len(repr(abs(self._value)).split("e")[0].replace(".", "").strip("0"))
+        return max(look().digits, typed if typed <= 8 else 0)
+
+
+def _same(first: float, second: float) -> bool:
+    return first == second or (math.isnan(first) and math.isnan(second))
