@@ -1,16 +1,20 @@
 """Rows of inputs and targets. Columns belong to fields, by id."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 
 import numpy as np
 
 from playground.core.arrays import Floats, Ints, read_only
 from playground.core.errors import Refusal
+from playground.core.fields import Field
 from playground.core.limits import check_table_size
+from playground.core.shapes import Pattern
 from playground.core.structure import Structure
 
 SMALLEST_SPLIT = 20
+LARGEST_TEST_SHARE = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +23,22 @@ class Dataset:
     labels: tuple[str, ...] = ()  # A name for each row, or none.
     left_out: frozenset[int] = frozenset()
     test_share: float = 0.1
-    seed: int = 0
+    seed: int = 0  # Of the split.
+    pattern: Pattern | None = None  # What made the rows, until they are edited.
+    notes: tuple[str, ...] = ()  # What was done to a table on its way in.
+    sets_scales: bool = False  # The network's scales come from the training rows, and follow the split.
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "columns", {key: read_only(column) for key, column in self.columns.items()})
         check_table_size(len(self), len(self.columns))
+        object.__setattr__(self, "columns", {key: read_only(column) for key, column in self.columns.items()})
         if any(column.shape != (len(self),) for column in self.columns.values()):
             raise Refusal("The columns of the data differ in length.")
+        if any(np.isinf(column).any() for column in self.columns.values()):
+            raise Refusal("Every number in the data must be finite.")
+        if len(self.labels) not in (0, len(self)) or not all(0 <= row < len(self) for row in self.left_out):
+            raise Refusal("The data names, or leaves out, rows that it does not have.")
+        if not 0 <= self.test_share <= LARGEST_TEST_SHARE or self.seed < 0:
+            raise Refusal(f"The test share runs from 0 to {LARGEST_TEST_SHARE:.0%}, and its seed from 0 up.")
 
     def __len__(self) -> int:
         return next(map(len, self.columns.values()), 0)
@@ -35,23 +48,48 @@ class Dataset:
             isinstance(other, Dataset)
             and all(getattr(self, f.name) == getattr(other, f.name) for f in fields(self)[1:])
             and self.columns.keys() == other.columns.keys()
-            and all(np.array_equal(c, other.columns[key], equal_nan=True) for key, c in self.columns.items())
+            and all(
+                column is other.columns[key] or np.array_equal(column, other.columns[key], equal_nan=True)
+                for key, column in self.columns.items()
+            )
         )
 
     def column(self, field_id: int) -> Floats:
         return self.columns[field_id] if field_id in self.columns else np.full(len(self), np.nan)
 
-    def inputs(self, structure: Structure, current: Mapping[int, float]) -> Floats:
-        """[row][field], with no gaps. A field without any values takes its current one."""
-        rows = np.empty((len(self), len(structure.fields)))
-        for place, own in enumerate(structure.fields):
-            column = self.column(own.id)
-            rows[:, place] = np.where(np.isnan(column), current[own.id], column)
-        return rows
+    def filler(self, own: Field) -> float:
+        """What stands in for a gap: the training rows' mean or commonest category. NaN if there is none."""
+        key = (own.id, bool(own.categories))
+        if key not in self._fillers:
+            known = self.column(own.id)[self.split()[0]]
+            known = known[~np.isnan(known)]
+            if not len(known):
+                self._fillers[key] = np.nan
+            elif own.categories:
+                self._fillers[key] = float(np.bincount(known.astype(np.int64)).argmax())
+            else:
+                self._fillers[key] = float((known / len(known)).sum())
+        return self._fillers[key]
+
+    def inputs(
+        self, structure: Structure, current: Mapping[int, float], rows: slice | Ints = slice(None)
+    ) -> Floats:
+        """[row][field], with gaps filled. A field without any values takes its current one."""
+        count = len(range(len(self))[rows]) if isinstance(rows, slice) else len(rows)
+        by_field = np.empty((len(structure.fields), count))
+        for values, own in zip(by_field, structure.fields, strict=True):
+            values[:] = self.columns[own.id][rows] if own.id in self.columns else np.nan
+        gaps = np.isnan(by_field)
+        for place in np.flatnonzero(gaps.any(axis=1)):
+            own = structure.fields[place]
+            filler = self.filler(own)
+            by_field[place, gaps[place]] = current[own.id] if np.isnan(filler) else filler
+        return by_field.T
 
     def row(self, index: int, structure: Structure, current: Mapping[int, float]) -> dict[int, float]:
         """One row of `inputs`, by field id."""
-        return dict(zip(structure.column, self.inputs(structure, current)[index].tolist(), strict=True))
+        values = self.inputs(structure, current, np.array([index]))[0]
+        return dict(zip(structure.column, values.tolist(), strict=True))
 
     def targets(self, structure: Structure) -> Floats:
         """[row][output] in real units (0 or 1 for a category). NaN where a row has no target."""
@@ -60,10 +98,33 @@ class Dataset:
 
     def split(self) -> tuple[Ints, Ints]:
         """The training rows and the test rows, each in table order, without those left out."""
-        rows = np.setdiff1d(np.arange(len(self)), list(self.left_out)).astype(np.int64)
-        tests = round(len(rows) * self.test_share) if len(rows) >= SMALLEST_SPLIT else 0
-        shuffled = np.random.default_rng(self.seed).permutation(rows) if tests else rows
-        return np.sort(shuffled[tests:]), np.sort(shuffled[:tests])
+        return self._split
+
+    def with_row(self, values: Mapping[int, float]) -> "Dataset":
+        """One more row, by field id. Fields that are not given get a gap."""
+        return self.with_cells(len(self), {key: [value] for key, value in values.items()})
+
+    def with_cells(self, first_row: int, cells: Mapping[int, Floats | list[float]]) -> "Dataset":
+        """Writes values down each field's column from `first_row`, adding rows where they run past the end."""
+        length = max([len(self), *(first_row + len(values) for values in cells.values())])
+        check_table_size(length, len(self.columns.keys() | cells.keys()))
+        columns = dict(self.columns)
+        for key in list(columns | dict(cells) if length > len(self) else cells):
+            columns[key] = np.append(self.column(key), np.full(length - len(self), np.nan))
+            columns[key][first_row : first_row + len(cells.get(key, ()))] = cells.get(key, ())
+        labels = self.labels and self.labels + ("",) * (length - len(self))
+        return replace(self, columns=columns, labels=labels, pattern=None)
+
+    def without_rows(self, rows: Collection[int] | Ints) -> "Dataset":
+        kept = np.delete(np.arange(len(self)), list(rows))
+        return replace(
+            self,
+            columns={key: column[kept] for key, column in self.columns.items()},
+            labels=self.labels and tuple(self.labels[row] for row in kept),
+            left_out=frozenset(np.flatnonzero(np.isin(kept, list(self.left_out))).tolist()),
+            pattern=None,
+            notes=self.notes if len(kept) else (),
+        )
 
     def pruned(self, structure: Structure) -> "Dataset":
         """Without the columns of fields that the structure lacks."""
@@ -71,3 +132,16 @@ class Dataset:
         if len(kept) == len(self.columns):
             return self
         return replace(self, columns=kept) if kept else Dataset(test_share=self.test_share, seed=self.seed)
+
+    @cached_property
+    def _fillers(self) -> dict[tuple[int, bool], float]:
+        return {}
+
+    @cached_property
+    def _split(self) -> tuple[Ints, Ints]:
+        rows = np.delete(np.arange(len(self)), list(self.left_out))
+        tests = round(len(rows) * self.test_share) if len(rows) >= SMALLEST_SPLIT else 0
+        # Each row draws its own lot, so adding a row or leaving one out hardly moves the others.
+        lots = np.random.default_rng([self.seed, 1]).random(len(self))
+        drawn = rows[np.argsort(lots[rows])]
+        return read_only(np.sort(drawn[tests:]), np.int64), read_only(np.sort(drawn[:tests]), np.int64)
