@@ -1,0 +1,1 @@
+"""Playing, writing, handing out and reviewing lessons."""

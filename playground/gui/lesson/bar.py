@@ -1,0 +1,104 @@
+"""The strip above the canvas: a page's text and task, or the document's story."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from playground.core.lesson import Page, current_page, is_done
+from playground.gui.editor import Change, Editor
+from playground.gui.follower import Follower
+from playground.gui.lesson.parts import Dots, Paragraph
+from playground.gui.lesson.turning import needs_name, restart_page, turn_page
+from playground.gui.theme import font, px
+from playground.gui.widgets.basics import LiveLabel, button, column, label, row
+
+
+class LessonBar(Follower):
+    follows = Change.LESSON | Change.LOOK
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.setAccessibleName("Lesson")
+        self._count, self._dots, self._note = label(role="selected"), Dots(), LiveLabel(role="muted")
+        self._count.setAccessibleName("Page")
+        self._text, self._credit = Paragraph("Page text", "story"), Paragraph("Credit", "muted", 2)
+        self._hint, self._hint_button = Paragraph("Hint text", "muted"), button("Hint", self._show_hint)
+        self._hint_button.setCheckable(True)
+        self._restart = button("Restart", lambda: restart_page(editor), "Put this page’s own values back")
+        self._back = button("Back", lambda: self._turn(-1), "The page before (Page Up)")
+        self._next = button("Next", lambda: self._turn(1), "The next page (Page Down)", primary=True)
+        self._header, self._buttons, self._tools = QWidget(), QWidget(), QWidget()
+        self._header.setLayout(row(self._count, self._dots, self._note))
+        self._buttons.setLayout(row(self._back, self._next))
+        self._tools.setLayout(row(self._hint_button, self._restart))
+        self._task: QWidget | None = None
+        self._task_key: object = None
+
+        words = column(self._header, self._text, self._credit, spacing=3)
+        top, self._task_row = row(words, self._buttons, spacing=16), row(self._tools, spacing=16)
+        top.setStretchFactor(words, 1)
+        self._task_row.setAlignment(self._tools, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
+        self.setLayout(column(top, self._task_row, self._hint, spacing=6))
+
+    def refresh(self, change: Change) -> None:
+        document = self.editor.document
+        page, pages = current_page(document), document.lesson.pages
+        place = document.lesson.place(document.progress.page)
+        text = page.text if page else document.story
+        margin = 8 if text or page or document.credit else 0
+        if layout := self.layout():
+            layout.setContentsMargins(20, margin, 16, margin)
+        self._text.set_text(text)
+        self._credit.set_text(document.credit if place == 0 else "")
+        self._header.setVisible(page is not None)
+        self._buttons.setVisible(page is not None)
+        self._count.setFont(font(11, bold=True))
+        self._note.setFont(font(11))
+        self._count.setText(f"PAGE {place + 1} OF {len(pages)}")
+        self._dots.set_pages([is_done(document, each) for each in pages], place)
+        self._note.setText(document.title if self.editor.presenting else document.progress.pupil)
+        self._show_buttons(place == 0, place == len(pages) - 1)
+        self._show_task(page, afresh=bool(change & Change.OPENED))
+
+    def _show_buttons(self, first: bool, last: bool) -> None:
+        handout = self.editor.document.lesson.handout
+        self._back.setEnabled(not first)
+        self._next.setText("Save" if last and handout else "Next")
+        self._next.setAccessibleName(self._next.text())
+        for each in (self._back, self._next):
+            each.setMinimumWidth(px(64))
+
+    def _show_task(self, page: Page | None, afresh: bool) -> None:
+        unnamed = needs_name(self.editor.document) and not self.editor.presenting
+        key = page and (page.id, page.question, page.goal, unnamed)
+        if afresh or key != self._task_key:
+            self._task_key = key
+            self._hint_button.setChecked(False)
+            if self._task:
+                self._task.setParent(None)
+                self._task.deleteLater()
+            self._task = self._new_task(page, unnamed) if page else None
+            if self._task:
+                self._task_row.insertWidget(0, self._task, 1)
+        self._hint_button.setVisible(bool(page and page.hint))
+        self._restart.setVisible(bool(page and page.goal))
+        self._tools.setVisible(bool(page and (page.hint or page.goal) and not unnamed))
+        self._show_hint()
+
+    def _new_task(self, page: Page, unnamed: bool) -> QWidget | None:
+        if not (unnamed or page.goal or page.question):
+            return None
+        from playground.gui.lesson import (
+            tasks,  # The first screen has no task, so it does not wait for these.
+        )
+
+        return tasks.NameTask(self.editor) if unnamed else tasks.create(self.editor, page)
+
+    def _show_hint(self) -> None:
+        page = current_page(self.editor.document)
+        self._hint.set_text(page.hint if page and self._hint_button.isChecked() else "")
+
+    def _turn(self, by: int) -> None:
+        if by > 0 and self._next.text() == "Save":
+            self.editor.requested.emit("save")
+        elif not turn_page(self.editor, by) and by > 0:
+            self.editor.requested.emit("next_example")

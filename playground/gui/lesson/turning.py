@@ -1,0 +1,59 @@
+"""Turning pages in the window."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from playground.core import pages
+from playground.core.document import Document
+from playground.core.errors import Refusal
+from playground.core.lesson import Progress, current_page
+from playground.gui.editor import Editor
+from playground.gui.widgets.number_box import finish_typing
+
+
+def turn_page(editor: Editor, by: int) -> bool:
+    """False at either end of the lesson. A handout keeps its pupil within its own pages."""
+    lesson = editor.document.lesson
+    place = lesson.place(editor.document.progress.page) + by
+    if not 0 <= place < len(lesson.pages):
+        return lesson.handout
+    go_to_page(editor, place)
+    return True
+
+
+def go_to_page(editor: Editor, place: int) -> None:
+    if needs_name(editor.document) and not editor.presenting:
+        editor.notify("Type your name first, so that your work can be saved under it.", problem=False)
+    else:
+        show(editor, lambda document: pages.turned_to(document, place))
+
+
+def restart_page(editor: Editor) -> None:
+    """Puts the page's own values back, as one undo step. Answers and solutions stay."""
+    finish_typing()
+    if page := current_page(editor.document):
+        try:
+            document = pages.opened_at(editor.document, page)
+        except Refusal as refusal:
+            editor.notify(str(refusal))
+        else:
+            editor.apply(document, "Restart page", view=document.view, locks=False)
+
+
+def show(editor: Editor, change: Callable[[Document], Document]) -> None:
+    """A page opens as a document does: training stops, and undo cannot carry another page's values in."""
+    finish_typing()
+    try:
+        document = change(editor.document)
+    except Refusal as refusal:
+        editor.notify(str(refusal))
+    else:
+        editor.open(document)
+
+
+def set_progress(editor: Editor, progress: Progress) -> None:
+    editor.apply(replace(editor.document, progress=progress), "", locks=False)
+
+
+def needs_name(document: Document) -> bool:
+    return document.lesson.handout and not document.progress.pupil
