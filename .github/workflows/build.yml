@@ -41,9 +41,6 @@ jobs:
       - name: Install NSIS
         if: runner.os == 'Windows'
         run: choco install nsis --yes --no-progress
-      - name: Test
-        if: runner.os != 'Linux'
-        run: python packaging/bootstrap.py test
       - name: Package
         if: runner.os != 'Linux'
         run: python packaging/bootstrap.py package
@@ -54,3 +51,7 @@ jobs:
           path: dist/*
           if-no-files-found: error
           compression-level: 0
+
+      - name: Test
+        if: runner.os != 'Linux'
+        run: python packaging/bootstrap.py test

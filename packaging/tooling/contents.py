@@ -63,4 +63,4 @@ def is_wanted(place: str) -> bool:
         return bool(wanted and re.fullmatch(wanted, plugin["name"]))
     if place.startswith("qtawesome/fonts/"):
         return "phosphor" in place
-    return not _UNUSED_FILE.search(place)
+    return place.startswith("playground/") or not _UNUSED_FILE.search(place)

@@ -56,9 +56,8 @@ def dependencies(app: Path) -> list[str]:
     """The Debian packages that hold whatever the app links to and does not ship."""
     files = [file for file in app.rglob("*") if file.is_file()]
     headers = _headers(file for file in files if _is_elf(file))
-    outside = {
-        name for name in _needed(headers) - {file.name for file in files} if not _GLIBC.fullmatch(name)
-    }
+    shipped = {file.name for file in files}
+    outside = {library for library in _needed(headers) - shipped if not _GLIBC.fullmatch(library)}
     if unknown := sorted(outside - LIBRARIES.keys()):
         raise SetupError(f"The app needs {', '.join(unknown)}: neither shipped nor a known system library.")
     glibc = max(re.findall(r"\bGLIBC_([\d.]+)", headers), key=version_numbers)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Rehearse the Windows build on Linux: build, install, self-test and uninstall under Wine 8.
-# Needs Debian's wine, wine64, nsis, xvfb, xauth, unzip and fonts-dejavu-core, and micromamba and pip.
+# Needs micromamba, pip and Debian's wine wine64 nsis binutils-mingw-w64-x86-64 xvfb xauth unzip fonts-dejavu-core.
 # It proves the recipe, the installer and paths. It cannot show the native window, so do not release its files.
 set -euo pipefail
 script=$(realpath "$0")
@@ -31,6 +31,9 @@ rm -rf "$WINEPREFIX"
 run_and_wait winecfg -v win10
 # Windows has this library itself, so PyInstaller leaves it out of the app.
 cp "$work/python/ucrtbase.dll" "$WINEPREFIX/drive_c/windows/system32/"
+# Rust code, such as the spreadsheet reader, takes random numbers from a library that Wine 8 lacks.
+printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/random.def"
+x86_64-w64-mingw32-ld --shared --entry 0 -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" "$work/random.def"
 python_path="$(winepath -w "$work/python");$(winepath -w "$work/python/Library/bin")"
 python() { WINEPATH=$python_path run "$work/python/python.exe" "$@"; }
 

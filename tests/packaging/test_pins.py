@@ -1,0 +1,55 @@
+import importlib.metadata
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from tooling.pins import pins, qt_version
+from tooling.project import metadata
+
+
+def pinned(*groups, **machine):
+    """Name to version, for the pins that apply to this machine or to the one described."""
+    requirements = [Requirement(pin) for pin in pins(*groups)]
+    applying = [each for each in requirements if not each.marker or each.marker.evaluate(machine)]
+    assert all([spec.operator for spec in each.specifier] == ["=="] for each in applying)
+    versions = {canonicalize_name(each.name): next(iter(each.specifier)).version for each in applying}
+    assert len(versions) == len(applying), "a package is pinned twice"
+    return versions
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])
+@pytest.mark.parametrize("system", ["linux", "win32", "darwin"])
+def test_every_dependency_has_one_pin_within_its_range(python, system):
+    machine = {"python_version": python, "sys_platform": system}
+    runtime = pinned(**machine)
+    for dependency in map(Requirement, metadata()["dependencies"]):
+        assert runtime[canonicalize_name(dependency.name)] in dependency.specifier
+    assert runtime.items() <= pinned("test", "check", "package", **machine).items()
+
+
+@pytest.mark.parametrize("groups", [(), ("test",)])
+def test_the_pins_include_all_that_they_depend_on(groups):
+    versions = pinned(*groups)
+    for name in versions:
+        for needed in map(Requirement, importlib.metadata.requires(name) or []):
+            if not needed.marker or needed.marker.evaluate({"extra": ""}):
+                assert canonicalize_name(needed.name) in versions, f"{name} needs {needed}"
+
+
+def test_running_the_app_installs_no_test_library():
+    assert not {"pytest", "scipy", "mypy", "pyinstaller"} & pinned().keys()
+
+
+@pytest.mark.parametrize(
+    ("machine", "version"),
+    [
+        ({}, "6.12.1"),
+        ({"glibc": "2.34"}, "6.12.1"),
+        ({"glibc": "2.31"}, "6.9.3"),
+        ({"macos": "14.0"}, "6.12.1"),
+        ({"macos": "13.7.1"}, "6.11.2"),
+    ],
+)
+def test_older_systems_get_a_qt_that_has_a_wheel_for_them(machine, version):
+    assert qt_version(**machine) == version
