@@ -1,9 +1,12 @@
 """A table as it was read: named columns of numbers or text, and what was noticed on the way."""
 
 import math
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -70,7 +73,7 @@ class Table:
     notes: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
@@ -85,11 +88,22 @@ class Table:
         """The position of a named column. Letter case, spaces and punctuation matter only in a tie."""
         if name in self.names:
             return self.names.index(name)
-        key = name_key(name)
-        for index, column in enumerate(self.columns):
-            if key and key in (name_key(column.name), name_key(column.name + column.unit)):
-                return index
-        return None
+        return self._by_key.get(name_key(name))
+
+    @cached_property
+    def _by_key(self) -> dict[str, int]:
+        """Each column also answers to its name with its unit, and without a unit in brackets."""
+        spellings = (
+            [column.name for column in self.columns],
+            [column.name + column.unit for column in self.columns],
+            [re.sub(r"[(\[].*", "", column.name) for column in self.columns],
+        )
+        found: dict[str, int] = {}
+        for names in spellings:
+            keys = list(map(name_key, names))
+            counts = Counter(keys)
+            found = {key: index for index, key in enumerate(keys) if key and counts[key] == 1} | found
+        return found
 
 
 def name_key(name: str) -> str:

@@ -5,15 +5,16 @@ from itertools import chain
 from pathlib import Path
 
 from playground.core.errors import Refusal
-from playground.core.limits import check_file_size
-from playground.core.table import Table
+from playground.core.limits import check_file_size, check_table_size
+from playground.core.table import NumberStyle, Table
 from playground.formats.csv_out import csv_text
 from playground.formats.files import read_bytes
 from playground.formats.tables.columns import read_columns
 from playground.formats.tables.delimited import read_delimited
-from playground.formats.tables.layout import find_layout
+from playground.formats.tables.layout import Layout, find_layout
 from playground.formats.tables.options import Options, Progress, quoted
 from playground.formats.tables.sheets import is_workbook, read_sheet
+from playground.formats.tables.spelling import kind_of
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -33,6 +34,27 @@ def table_from_text(text: str, options: Options = _AUTOMATIC, progress: Progress
     check_file_size(len(text))
     data = text.encode(errors="replace")
     return _read(data, "The pasted text", replace(options, encoding="utf-8"), progress)
+
+
+def cells_from_text(text: str, decimal: NumberStyle | None = None) -> Table:
+    """A block copied from a spreadsheet, cell for cell: it has no header, and nothing is left out."""
+    check_file_size(len(text))
+    is_one_column = all(kind_of(line) != "word" for line in text[:2000].splitlines())
+    options = Options(
+        separator="\t" if "\t" in text or is_one_column else None, encoding="utf-8", decimal=decimal
+    )
+    grid = read_delimited(text.encode(errors="replace") or b" ", "The pasted text", options, _unwatched)
+    if not grid.rows:
+        raise Refusal("There is nothing to paste. Copy some cells in a spreadsheet first.")
+    width, numbers = max(map(len, grid.rows)), range(1, grid.numbers[-1] + 1)
+    check_table_size(len(numbers), width)
+    filled = dict(zip(grid.numbers, grid.rows, strict=True))
+    rows = [(filled.get(number, ()) + ("",) * width)[:width] for number in numbers]
+    layout = Layout(rows, list(numbers), headings=[f"Column {number}" for number in range(1, width + 1)])
+    columns = read_columns(layout, options, _unwatched)
+    if layout.problems:
+        raise Refusal(layout.problems[0])
+    return Table(columns, notes=tuple(layout.notes))
 
 
 def clean_csv(table: Table) -> str:
