@@ -27,8 +27,12 @@ class Picture:
 
     @classmethod
     def of_widget(cls, widget: QWidget) -> "Picture":
+        """A widget with a method `paint_picture(painter)` draws itself, with no hover or focus marks."""
+
         def paint(painter: QPainter) -> None:
-            if isinstance(widget, QGraphicsView):
+            if own := getattr(widget, "paint_picture", None):
+                own(painter)
+            elif isinstance(widget, QGraphicsView):
                 widget.scene().render(
                     painter, QRectF(widget.rect()), widget.mapToScene(widget.rect()).boundingRect()
                 )

@@ -1,15 +1,22 @@
 """The one themed pyqtgraph plot. Its ranges are fixed by its owner, because auto-range paints twice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QPointF, Qt, Signal  # isort: skip  (pyqtgraph takes the Qt that is already loaded)
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal  # isort: skip  (pyqtgraph takes the loaded Qt)
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QColor, QMouseEvent, QPen, QWheelEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem
 
+from playground.core.arrays import Floats
 from playground.core.numbers import format_number
+from playground.core.scales import Span, drawable, ticks
 from playground.gui.pictures import offer_picture
 from playground.gui.theme import colours, font, px
+
+_FAR = 10.0  # In widths of the plot. Qt is slow with points further out, and draws nothing at 1e9.
 
 
 def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
@@ -20,37 +27,118 @@ def pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
-    """Writes numbers as the rest of the window does, and its title as plain text."""
+    """Writes numbers as the rest of the window does, and its title as plain text.
+
+    It paints itself: pyqtgraph's own painting takes titles for HTML, and resizes the plot in mid-paint.
+    """
 
     def __init__(self, side: str) -> None:
+        self.title = ""
+        self.whole = False  # Whether only whole numbers are marked, as for epochs.
+        self._named: list[tuple[float, str]] | None = None
+        self._marks: tuple[object, list[tuple[float, str]]] = (None, [])
         super().__init__(side)
+        self.upright = side == "left"
         self.enableAutoSIPrefix(False)
-        self.setStyle(
-            maxTickLevel=0, maxTextLevel=0, tickLength=0, tickTextOffset=6, hideOverlappingLabels=False
-        )
 
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        return [format_number(round(value / spacing) * spacing, 8) for value in values]
+    def setTicks(self, levels: list[list[tuple[float, str]]] | None) -> None:
+        """Names for places on the axis, in pyqtgraph's form. None goes back to numbers."""
+        named = None if levels is None else [tick for level in levels[:1] for tick in level]
+        if named != self._named:
+            self._named = named
+            self.restyle()
 
     def set_title(self, title: str) -> None:
-        if title != self.label.toPlainText():
-            self.showLabel(bool(title))
-            self.label.setPlainText(title)
-            self.resizeEvent()
+        if title != self.title:
+            self.title = title
+            self.restyle()
+
+    def marks(self) -> list[tuple[float, str]]:
+        """The values that are labelled, with their texts."""
+        length = self.height() if self.upright else self.width()
+        key = (*self.range, length, self._named, self.whole, px(100))
+        if key != self._marks[0]:
+            self._marks = (key, self._choose_marks(length))
+        return self._marks[1]
 
     def restyle(self) -> None:
-        theme = colours()
-        self.setPen(pen(theme.line))
-        self.setTickPen(pen(theme.line))
-        self.setStyle(tickFont=font(11))
-        title = self.label.toPlainText()
-        self.setTextPen(pen(theme.muted))
-        self.label.setPlainText(title)
-        self.label.setFont(font(11))
-        self.label.setDefaultTextColor(QColor(theme.muted))
+        """Makes room for the labels. Short ones all get the same room, so the plot keeps still."""
+        metrics = QFontMetricsF(font(11))
+        line = round(metrics.height())
+        title = line + px(2) if self.title else 0
+        if not self.upright:
+            self.setHeight(line + px(5) + title)
+        else:
+            widest = max((metrics.horizontalAdvance(text) for _, text in self.marks()), default=0)
+            width = round(min(max(widest, metrics.horizontalAdvance("−0.25")), px(90))) + px(9) + title
+            if width != self.fixedWidth:
+                self.setWidth(width)
+        self.update()
 
-    def _updateLabel(self) -> None:
-        self.picture = None  # pyqtgraph would write the title again, as HTML.
+    def boundingRect(self) -> QRectF:
+        own = QRectF(QPointF(), self.size())
+        if not self.upright:
+            return own.adjusted(-px(50), 0, px(20), 0)
+        view = self.linkedView()
+        return own.adjusted(0, -px(10), view.width() + 1 if view and self.grid else 0, px(10))
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        theme, metrics = colours(), QFontMetricsF(font(11))
+        width, height, line = self.width(), self.height(), metrics.height()
+        low, high = self.range
+        marks = self.marks()
+        painter.setFont(font(11))
+        for value, text in marks:
+            share = (value - low) / (high - low)
+            if self.upright:
+                y = (1 - share) * height
+                if self.grid:
+                    painter.fillRect(QRectF(width, int(y), self.linkedView().width(), 1), QColor(theme.line))
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, px(90) + 1)
+                at = QPointF(width - px(7) - metrics.horizontalAdvance(text), y + metrics.capHeight() / 2)
+            else:
+                if self._named:
+                    text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width / len(marks) - 4)
+                size = metrics.horizontalAdvance(text)
+                at = QPointF(min(share * width - size / 2, width + px(13) - size), px(4) + metrics.ascent())
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(at, text)
+        if self.title:
+            painter.setPen(QColor(theme.muted))
+            if self.upright:
+                painter.rotate(-90)
+            room = QRectF(-height, 0, height, line) if self.upright else QRectF(0, height - line, width, line)
+            text = metrics.elidedText(self.title, Qt.TextElideMode.ElideMiddle, room.width())
+            painter.drawText(room, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _choose_marks(self, length: float) -> list[tuple[float, str]]:
+        span = drawable((min(self.range), max(self.range)))
+        if self._named is not None:
+            named = [tick for tick in self._named if span[0] <= tick[0] <= span[1]]
+            return named[:: 1 + int(len(named) * px(16 if self.upright else 36) / max(length, 1))]
+        metrics = QFontMetricsF(font(11))
+        most = min(max(int(length / px(30 if self.upright else 52)), 2), 8)
+        while True:
+            values = [v for v in ticks(span, most) if not self.whole or v == int(v)]
+            marks = [(value, format_number(value, 13)) for value in values]
+            widest = max((metrics.horizontalAdvance(text) for _, text in marks), default=0) + px(10)
+            gaps = ((after - before) / (span[1] - span[0]) * length for before, after in pairwise(values))
+            if self.upright or most <= 1 or next(gaps, widest) >= widest:
+                return marks
+            most -= 1
+
+
+class _Overlay(QGraphicsItem):
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._paint = paint
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 20_000, 20_000)
+
+    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint(painter)
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -61,20 +149,22 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     released = Signal()
 
     def __init__(self, name: str) -> None:
-        self._ranges: tuple[tuple[float, float], tuple[float, float]] | None = None
-        self._dragging = False
+        self.ranges: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
+        self.dragging = False
+        self._overlays: list[_Overlay] = []
         x_axis, y_axis = Axis("bottom"), Axis("left")
         super().__init__(axisItems={"bottom": x_axis, "left": y_axis}, enableMenu=False)
         self.x_axis, self.y_axis = x_axis, y_axis
         self.box = self.getPlotItem().getViewBox()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
+        self.box.setRange(xRange=self.ranges[0], yRange=self.ranges[1], padding=0)
         self.getPlotItem().hideButtons()
-        self.getPlotItem().setContentsMargins(0, px(8), px(14), 0)
         self.y_axis.setGrid(255)
         self.y_axis.setZValue(-1000)
+        self.y_axis.geometryChanged.connect(self.y_axis.restyle, Qt.ConnectionType.QueuedConnection)
         self.setAccessibleName(name)
-        self.setMinimumSize(px(80), px(60))
+        self.setMinimumSize(80, 60)
         offer_picture(self)
         self.restyle()
 
@@ -82,10 +172,22 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.box.addItem(item, ignoreBounds=True)
         return item
 
-    def set_ranges(self, x: tuple[float, float], y: tuple[float, float]) -> None:
-        if (x, y) != self._ranges:
-            self._ranges = (x, y)
-            self.box.setRange(xRange=x, yRange=y, padding=0)
+    def add_overlay(self, paint: Callable[[QPainter], None]) -> None:
+        """For painting in pixels, over the items and in pictures too. See `area`, `pixels` and `redraw`."""
+        self._overlays.append(overlay := _Overlay(paint))
+        overlay.setZValue(1000)
+        self.scene().addItem(overlay)
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def set_ranges(self, x: Span, y: Span) -> None:
+        """Any numbers will do: a range that is empty or not finite becomes the nearest that can be drawn."""
+        ranges = (drawable(x), drawable(y))
+        if ranges != self.ranges:
+            self.ranges = ranges
+            self.box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
+            self.y_axis.restyle()
 
     def set_titles(self, x: str, y: str = "") -> None:
         self.x_axis.set_title(x)
@@ -93,32 +195,70 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def restyle(self) -> None:
         self.setBackground(colours().surface)
+        self.getPlotItem().layout.setContentsMargins(0, px(9), px(14), 1)
         self.x_axis.restyle()
         self.y_axis.restyle()
 
+    def area(self) -> QRectF:
+        """The part inside the axes, in pixels."""
+        return QRectF(self.box.scenePos(), self.box.size())
+
+    def pixels(self, x: Floats | float, y: Floats | float) -> tuple[Floats, Floats]:
+        """Where data lies in the widget. What is far outside is brought nearer, and NaN stays NaN."""
+        area, ((left, right), (bottom, top)) = self.area(), self.ranges
+        with np.errstate(all="ignore"):
+            across = np.minimum(np.maximum(np.subtract(x, left) / (right - left), -_FAR), _FAR)
+            up = np.minimum(np.maximum(np.subtract(y, bottom) / (top - bottom), -_FAR), _FAR)
+        return area.left() + across * area.width(), area.bottom() - up * area.height()
+
+    def pixel(self, x: float, y: float) -> QPointF:
+        return QPointF(*map(float, self.pixels(x, y)))
+
+    def data_at(self, pixel: QPointF) -> tuple[float, float]:
+        area, ((left, right), (bottom, top)) = self.area(), self.ranges
+        across = (pixel.x() - area.left()) / max(area.width(), 1)
+        up = (area.bottom() - pixel.y()) / max(area.height(), 1)
+        return left + across * (right - left), bottom + up * (top - bottom)
+
+    def paint_picture(self, painter: QPainter) -> None:
+        """Lines and markers are sized in pixels, so they are told how much finer the picture is."""
+        scale = painter.transform().m11()
+        items = [item for item in self.scene().items() if isinstance(item, pg.GraphicsItem)]
+        pens = [own for item in items if isinstance(own := getattr(item, "opts", {}).get("pen"), QPen)]
+        pens += [item.pen for item in items if isinstance(item, pg.InfiniteLine)]
+        widths = [own.widthF() for own in pens]
+        try:
+            for item in items:
+                item.setExportMode(True, {"antialias": True, "resolutionScale": scale})
+            for own, width in zip(pens, widths, strict=True):
+                own.setWidthF(width * scale)
+            self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
+        finally:
+            for item in items:
+                item.setExportMode(False)
+            for own, width in zip(pens, widths, strict=True):
+                own.setWidthF(width)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._dragging = event.button() == Qt.MouseButton.LeftButton
-        if self._dragging:
-            point = self._data_point(event)
-            self.pressed.emit(point.x(), point.y())
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.dragging = True
+            self.pressed.emit(*self.data_at(event.position()))
             self.mouseMoveEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._dragging:
-            point = self._data_point(event)
-            self.dragged.emit(point.x(), point.y())
+        if self.dragging:
+            self.dragged.emit(*self.data_at(event.position()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._dragging:
-            self._dragging = False
+        if self.dragging and event.button() == Qt.MouseButton.LeftButton:
+            self.dragging = False
             self.released.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()  # pyqtgraph would keep every key from the widgets around it.
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
-
-    def _data_point(self, event: QMouseEvent) -> QPointF:
-        point: QPointF = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
-        return point
