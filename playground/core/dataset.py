@@ -22,6 +22,7 @@ class Dataset:
     columns: Mapping[int, Floats] = field(default_factory=dict)  # Real units. NaN is a gap.
     labels: tuple[str, ...] = ()  # A name for each row, or none.
     left_out: frozenset[int] = frozenset()
+    train_only: frozenset[int] = frozenset()  # Never test rows, and not counted in the test share.
     test_share: float = 0.1
     seed: int = 0  # Of the split.
     pattern: Pattern | None = None  # What made the rows, until they are edited.
@@ -35,8 +36,10 @@ class Dataset:
             raise Refusal("The columns of the data differ in length.")
         if any(np.isinf(column).any() for column in self.columns.values()):
             raise Refusal("Every number in the data must be finite.")
-        if len(self.labels) not in (0, len(self)) or not all(0 <= row < len(self) for row in self.left_out):
-            raise Refusal("The data names, or leaves out, rows that it does not have.")
+        if len(self.labels) not in (0, len(self)) or not all(
+            0 <= row < len(self) for row in self.left_out | self.train_only
+        ):
+            raise Refusal("The data names or marks rows that it does not have.")
         if not 0 <= self.test_share <= LARGEST_TEST_SHARE or self.seed < 0:
             raise Refusal(f"The test share runs from 0 to {LARGEST_TEST_SHARE:.0%}, and its seed from 0 up.")
 
@@ -122,6 +125,7 @@ class Dataset:
             columns={key: column[kept] for key, column in self.columns.items()},
             labels=self.labels and tuple(self.labels[row] for row in kept),
             left_out=frozenset(np.flatnonzero(np.isin(kept, list(self.left_out))).tolist()),
+            train_only=frozenset(np.flatnonzero(np.isin(kept, list(self.train_only))).tolist()),
             pattern=None,
             notes=self.notes if len(kept) else (),
         )
@@ -139,9 +143,10 @@ class Dataset:
 
     @cached_property
     def _split(self) -> tuple[Ints, Ints]:
-        rows = np.delete(np.arange(len(self)), list(self.left_out))
+        used = np.delete(np.arange(len(self)), list(self.left_out))
+        rows = used[~np.isin(used, list(self.train_only))]
         tests = round(len(rows) * self.test_share) if len(rows) >= SMALLEST_SPLIT else 0
         # Each row draws its own lot, so adding a row or leaving one out hardly moves the others.
         lots = np.random.default_rng([self.seed, 1]).random(len(self))
-        drawn = rows[np.argsort(lots[rows])]
-        return read_only(np.sort(drawn[tests:]), np.int64), read_only(np.sort(drawn[:tests]), np.int64)
+        test = np.sort(rows[np.argsort(lots[rows])[:tests]])
+        return read_only(used[~np.isin(used, test)], np.int64), read_only(test, np.int64)

@@ -50,8 +50,8 @@ def match_columns(
         if len(columns) == len(fields) or (roles is not None and len(columns) == len(everything)):
             return matched | {field.id: column for field, column in zip(everything, columns, strict=False)}
     raise Refusal(
-        f"The network takes {len(fields)} input{'s' * (len(fields) > 1)} ({listed(missing)}), but the table has "
-        f"{len(spare)} column{'s' * (len(spare) != 1)} and none of those names."
+        f"The network takes {len(fields)} input{'s' * (len(fields) > 1)} ({listed(missing)}), but the table "
+        f"has {len(spare)} column{'s' * (len(spare) != 1)} and none of those names."
     )
 
 

@@ -44,3 +44,9 @@ def test_names_and_left_out_marks_stay_with_their_rows():
 def test_damaged_data_is_refused(fault):
     with pytest.raises(Refusal):
         Dataset({A: [1]}, **fault)
+
+
+def test_rows_for_training_only_are_never_tested():
+    train, test = Dataset({A: np.zeros(300)}, train_only=frozenset(range(200))).without_rows([0]).split()
+    assert (len(train), len(test)) == (289, 10)
+    assert test.min() >= 199
