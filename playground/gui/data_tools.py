@@ -1,0 +1,178 @@
+"""Choosing the data: a pattern or a table, derived inputs, and the share kept for testing."""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
+
+from playground.core.dataset import LARGEST_TEST_SHARE, SMALLEST_SPLIT, Dataset
+from playground.core.derived import feature_node, toggle_feature
+from playground.core.fields import Feature
+from playground.core.patterns import SHAPES, Pattern, with_pattern
+from playground.core.scaling import with_split
+from playground.core.shapes import MOST_POINTS, REACH
+from playground.gui.editor import Change, Editor
+from playground.gui.follower import Follower
+from playground.gui.theme import colours, px
+from playground.gui.widgets.basics import Choice, button, column, heading, label, menu_text, tip_text
+from playground.gui.widgets.number_box import NumberBox
+
+_MOST_SEED = 999_999
+_MOST_DERIVED_FIELDS = 8
+
+
+class DataTools(Follower):
+    follows = Change.DATA | Change.STRUCTURE | Change.VIEW | Change.LOOK
+
+    def __init__(self, editor: Editor, parent: QWidget | None = None) -> None:
+        super().__init__(editor, parent)
+        self._pattern = Choice("Pattern", [(shape.title, name) for name, shape in SHAPES.items()])
+        self._pattern.setPlaceholderText("Choose…")
+        self._size = NumberBox("Points", least=2, most=MOST_POINTS, whole=True, step=10)
+        self._noise = NumberBox("Noise", least=0, most=1, step=0.05)
+        self._seed = NumberBox("Pattern seed", least=0, most=_MOST_SEED, whole=True)
+        self._share = NumberBox("Test share", least=0, most=100 * LARGEST_TEST_SHARE, step=5)
+        self._split_seed = NumberBox("Split seed", least=0, most=_MOST_SEED, whole=True)
+        self._derived, self._menu = QPushButton("Choose"), QMenu(self)
+        self._derived.setAccessibleName("Derived inputs")
+        self._derived.setMenu(self._menu)
+        self._open = button("Open a table…", self._ask_for_table, "A CSV file, a text file or a spreadsheet")
+        self._summary = label(role="muted", wrap=True)
+
+        grid = QGridLayout()
+        grid.setSpacing(6)
+        grid.setColumnStretch(1, 1)
+        self._captions: dict[QWidget, QWidget] = {}
+        for place, (text, control, tip) in enumerate(
+            [
+                ("Pattern", self._pattern, "Made-up points to learn from"),
+                ("Points", self._size, "How many points the pattern has"),
+                ("Noise", self._noise, "From 0 to 1: how far points stray from the pattern"),
+                ("Seed", self._seed, "The same seed always gives the same points"),
+                (
+                    "Derived inputs",
+                    self._derived,
+                    "Give the network squares, a product or sines of its inputs",
+                ),
+                (
+                    "Test share, %",
+                    self._share,
+                    "Test rows are never trained on, so they show what was learnt",
+                ),
+                ("Split seed", self._split_seed, "Another seed picks other test rows"),
+            ]
+        ):
+            self._captions[control] = label(text)
+            control.setToolTip(tip_text(tip))
+            grid.addWidget(self._captions[control], place, 0)
+            grid.addWidget(control, place, 1)
+        self.setLayout(column(heading("Data"), grid, self._summary, self._open, spacing=6))
+
+        self._pattern.chosen.connect(self._choose_pattern)
+        self._size.edited.connect(lambda size: self._change_pattern(self._size.gesture, size=int(size)))
+        self._noise.edited.connect(lambda noise: self._change_pattern(self._noise.gesture, noise=noise))
+        self._seed.edited.connect(lambda seed: self._change_pattern(self._seed.gesture, seed=int(seed)))
+        self._share.edited.connect(
+            lambda share: self._change_split(self._share.gesture, test_share=share / 100)
+        )
+        self._split_seed.edited.connect(
+            lambda seed: self._change_split(self._split_seed.gesture, seed=int(seed))
+        )
+        self._menu.aboutToShow.connect(self._fill_menu)
+
+    def refresh(self, change: Change) -> None:
+        data, view = self.editor.document.data, self.editor.view
+        if change & Change.LOOK:
+            for index, name in enumerate(SHAPES):
+                self._pattern.setItemIcon(index, _pattern_icon(name))
+            self._pattern.setMinimumWidth(px(104))
+        self._pattern.set_value(data.pattern.name if data.pattern else None)
+        if data.pattern:
+            self._size.setValue(data.pattern.size)
+            self._noise.setValue(data.pattern.noise)
+            self._seed.setValue(data.pattern.seed)
+        self._share.setValue(round(100 * data.test_share, 9))
+        self._split_seed.setValue(data.seed)
+        splits = len(data) - len(data.left_out) >= SMALLEST_SPLIT and "train.test_share" not in view.hidden
+        shown: dict[QWidget, bool] = dict.fromkeys(
+            [self._size, self._noise, self._seed], data.pattern is not None
+        )
+        shown |= {self._share: splits, self._split_seed: splits}
+        for control, caption in self._captions.items():
+            is_shown = bool(self._features()) if control is self._derived else shown.get(control, True)
+            control.setVisible(is_shown)
+            caption.setVisible(is_shown)
+            control.setEnabled(("structure" if control is self._derived else "data") not in view.locked)
+        self._open.setEnabled("data" not in view.locked)
+        kinds = [node.feature.kind for node in self.editor.structure.inputs if node.feature]
+        derived = sum(kind not in ("value", "category") for kind in kinds)
+        self._derived.setText(f"{derived} in use" if derived else "None")
+        self._summary.setText(_split_text(data))
+        self._summary.setVisible(len(data) > 0)
+
+    def _ask_for_table(self) -> None:
+        self.editor.requested.emit("open_table")
+
+    def _choose_pattern(self, name: str) -> None:
+        data = self.editor.document.data
+        if self._change_pattern(None, name=name) and len(data) and data.pattern is None:
+            text = f"The pattern has taken the place of your {len(data):,} rows. Undo brings them back."
+            self.editor.notify(text, problem=False)
+
+    def _change_pattern(self, gesture: object, **changes: Any) -> bool:
+        pattern = replace(self.editor.document.data.pattern or Pattern(), **changes)
+        return self.editor.edit("Change pattern", lambda document: with_pattern(document, pattern), gesture)
+
+    def _change_split(self, gesture: object, **changes: Any) -> None:
+        self.editor.edit("Change split", lambda d: with_split(d, replace(d.data, **changes)), gesture)
+
+    def _features(self) -> list[Feature]:
+        ids = [field.id for field in self.editor.structure.fields if not field.categories]
+        if len(ids) > _MOST_DERIVED_FIELDS:
+            return []
+        return [
+            *(Feature((field_id,), kind) for kind in ("value", "square") for field_id in ids),
+            *(Feature(pair, "product") for pair in combinations(ids, 2)),
+            *(Feature((field_id,), "sine") for field_id in ids),
+        ]
+
+    def _fill_menu(self) -> None:
+        structure = self.editor.structure
+        self._menu.clear()
+        for feature in self._features():
+            action = self._menu.addAction(menu_text(feature.name([*map(structure.field, feature.fields)])))
+            action.setCheckable(True)
+            action.setChecked(feature_node(structure, feature.kind, feature.fields) is not None)
+            action.triggered.connect(lambda _checked=False, feature=feature: self._toggle(feature))
+
+    def _toggle(self, feature: Feature) -> None:
+        seed = self.editor.document.seed
+        self.editor.edit_network(
+            "Change derived inputs",
+            lambda network: toggle_feature(network, feature.kind, feature.fields, seed),
+        )
+
+
+def _split_text(data: Dataset) -> str:
+    train, test = data.split()
+    left_out = f", {len(data.left_out):,} left out" if data.left_out else ""
+    if len(train) + len(test) < SMALLEST_SPLIT:
+        return f"{len(train)} row{'s' * (len(train) != 1)}{left_out}. Under {SMALLEST_SPLIT}, none is kept to test."
+    return f"{len(train):,} rows to train, {len(test):,} to test{left_out}"
+
+
+def _pattern_icon(name: str) -> QIcon:
+    size, (points, targets) = 48, Pattern(name, 160).points()
+    picture = QPixmap(size, size)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for point, target in zip(points.tolist(), targets.tolist(), strict=True):
+            x, y = point if len(point) == 2 else (point[0], 4 * target)
+            painter.setBrush(QColor(colours().of_sign(target)))
+            painter.drawEllipse(QPointF(1 + x / REACH, 1 - y / REACH) * (size / 2), 2, 2)
+    return QIcon(picture)
