@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from playground.core.activations import Linear, Step
 from playground.core.arrays import Flags, Floats
 from playground.core.plan import Level, Plan
 
@@ -15,14 +16,15 @@ class Pass:
 
     Fill `inputs`, go forward and read `results`. Then fill `seed` and go backward.
     Overflow is expected here, so callers silence numpy's warnings.
+    `through_steps` gives a step a slope of 1, which is the perceptron rule.
     """
 
-    def __init__(self, plan: Plan, weights: Floats, rows: int) -> None:
+    def __init__(self, plan: Plan, weights: Floats, rows: int, through_steps: bool = False) -> None:
         self.plan = plan
         shape = (plan.height, rows)
         self.sums: Floats = np.zeros(shape, weights.dtype)
         self.outputs: Floats = np.ones(shape, weights.dtype)
-        self.slopes: Floats = np.zeros(shape, weights.dtype)  # Of each activation, at its sum.
+        self.slopes: Floats = np.ones(shape, weights.dtype)  # Of each activation, at its sum.
         self.blame: Floats = np.zeros(shape, weights.dtype)  # The slope of what is seeded, by each output.
         self.deltas: Floats = np.zeros(shape, weights.dtype)  # The same, by each sum.
         self.gradient: Floats = np.zeros_like(weights)  # The same, by each weight, added up over the rows.
@@ -32,7 +34,7 @@ class Pass:
         self._slope_runs = [
             (curve.slope, self.sums[run], self.outputs[run], self.slopes[run])
             for curve, run in plan.curves
-            if not curve.joint
+            if not (curve.joint or isinstance(curve, Linear) or (through_steps and isinstance(curve, Step)))
         ]
         last_curve = plan.curves[-1][0]
         self._joint = last_curve if last_curve.joint else None
