@@ -59,7 +59,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class Question:
-    """A guess is about the node `output`, which stays covered until then. Words are for the teacher to read."""
+    """A guess is about the node `output`, which is covered until then. Words are for the teacher to read."""
 
     kind: QuestionKind
     output: int = 0

@@ -12,13 +12,17 @@ from playground.core.view import View
 
 
 def staged(document: Document, page: Page, work: Setup | None = None) -> Document:
-    """The document as a whole page sets it, with a learner's work on top. The page's own values are the start."""
+    """The document as a whole page sets it, with a learner's work on top. The page's values are the start."""
     start = _set_up(document, page.setup)
     if work is None or not work.parts:
         return start
     worked = _set_up(start, work)
     begun = start.with_network(worked.network)
     return replace(worked, start=begun.start, start_inputs=begun.start_inputs)
+
+
+def awaits_guess(page: Page, work: Work) -> bool:
+    return page.question is not None and page.question.kind == "guess" and not work.answers
 
 
 def page_view(page: Page, work: Work) -> View:

@@ -1,7 +1,6 @@
 """Marking the answer to a page's question."""
 
 import math
-from dataclasses import replace
 
 from playground.core.document import Document
 from playground.core.engine import Result
@@ -42,10 +41,12 @@ def settles(question: Question, answer: str) -> bool:
 
 
 def with_answer(progress: Progress, page: Page, answer: str) -> Progress:
-    """The first answer is always kept, however many follow."""
+    """The first try is kept however many follow. An answer in words is simply rewritten."""
     assert page.question
-    work = progress.on(page)
+    work, settled = progress.on(page), settles(page.question, answer)
+    if page.question.kind == "words":
+        return progress.with_work(page, answers=(answer,) if settled else (), done=settled)
     if work.answers[-1:] == (answer,):
         return progress
-    work = replace(work, answers=(*work.answers[: MAX_ANSWERS - 1], answer))
-    return progress.with_work(page, answers=work.answers, done=work.done or settles(page.question, answer))
+    answers = (*work.answers[: MAX_ANSWERS - 1], answer)
+    return progress.with_work(page, answers=answers, done=work.done or settled)

@@ -7,7 +7,7 @@ from playground.core.lesson import Page, current_page, is_done
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.lesson.parts import Dots, Paragraph
-from playground.gui.lesson.turning import needs_name, restart_page, turn_page
+from playground.gui.lesson.turning import needs_name, restart_page, settle_view, turn_page
 from playground.gui.theme import font, px
 from playground.gui.widgets.basics import LiveLabel, button, column, label, row
 
@@ -26,9 +26,10 @@ class LessonBar(Follower):
         self._restart = button("Restart", lambda: restart_page(editor), "Put this page’s own values back")
         self._back = button("Back", lambda: self._turn(-1), "The page before (Page Up)")
         self._next = button("Next", lambda: self._turn(1), "The next page (Page Down)", primary=True)
+        self._leave_preview = button("End preview", lambda: editor.requested.emit("edit_lesson"))
         self._header, self._buttons, self._tools = QWidget(), QWidget(), QWidget()
         self._header.setLayout(row(self._count, self._dots, self._note))
-        self._buttons.setLayout(row(self._back, self._next))
+        self._buttons.setLayout(row(self._leave_preview, self._back, self._next))
         self._tools.setLayout(row(self._hint_button, self._restart))
         self._task: QWidget | None = None
         self._task_key: object = None
@@ -40,6 +41,8 @@ class LessonBar(Follower):
         self.setLayout(column(top, self._task_row, self._hint, spacing=6))
 
     def refresh(self, change: Change) -> None:
+        if change & Change.OPENED:
+            settle_view(self.editor)  # A file saved from the lesson editor has its locks lifted.
         document = self.editor.document
         page, pages = current_page(document), document.lesson.pages
         place = document.lesson.place(document.progress.page)
@@ -60,7 +63,9 @@ class LessonBar(Follower):
         self._show_task(page, afresh=bool(change & Change.OPENED))
 
     def _show_buttons(self, first: bool, last: bool) -> None:
-        handout = self.editor.document.lesson.handout
+        lesson = self.editor.document.lesson
+        handout = lesson.handout
+        self._leave_preview.setVisible(bool(lesson.id) and self.editor.property("previewing") == lesson.id)
         self._back.setEnabled(not first)
         self._next.setText("Save" if last and handout else "Next")
         self._next.setAccessibleName(self._next.text())

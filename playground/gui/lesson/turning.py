@@ -51,6 +51,30 @@ def show(editor: Editor, change: Callable[[Document], Document]) -> None:
         editor.open(document)
 
 
+def is_writing(editor: Editor) -> bool:
+    """Whether the lesson editor is open. Nothing is then locked or hidden, and no answer is recorded."""
+    return bool(editor.property("writing"))
+
+
+def set_writing(editor: Editor, writing: bool) -> None:
+    editor.setProperty("writing", writing)
+    settle_view(editor)
+
+
+def settle_view(editor: Editor) -> None:
+    """Lifts the page's restrictions for its writer, and puts them back for everyone else."""
+    page, view = current_page(editor.document), editor.view
+    if page is None:
+        return
+    if is_writing(editor):
+        editor.change_view(hidden=frozenset(), locked=frozenset(), covered=page.view.covered)
+        return
+    work = editor.document.progress.on(page)
+    own = pages.page_view(page, work)
+    covered = view.covered | own.covered if pages.awaits_guess(page, work) else view.covered
+    editor.change_view(hidden=view.hidden | own.hidden, locked=view.locked | own.locked, covered=covered)
+
+
 def set_progress(editor: Editor, progress: Progress) -> None:
     editor.apply(replace(editor.document, progress=progress), "", locks=False)
 
