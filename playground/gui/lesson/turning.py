@@ -59,6 +59,7 @@ def is_writing(editor: Editor) -> bool:
 def set_writing(editor: Editor, writing: bool) -> None:
     editor.setProperty("writing", writing)
     settle_view(editor)
+    editor.restyle()  # The window makes room for the editor.
 
 
 def settle_view(editor: Editor) -> None:
