@@ -94,10 +94,26 @@ class Dataset:
         values = self.inputs(structure, current, np.array([index]))[0]
         return dict(zip(structure.column, values.tolist(), strict=True))
 
-    def targets(self, structure: Structure) -> Floats:
+    def find(self, structure: Structure, current: Mapping[int, float], likely: object = None) -> int | None:
+        """The row whose inputs are the current ones: `likely` if that is such a row, or else the first."""
+        if (
+            isinstance(likely, int)
+            and 0 <= likely < len(self)
+            and self.row(likely, structure, current) == current
+        ):
+            return likely
+        rows = np.arange(len(self))
+        for own in structure.fields:
+            if len(rows) and own.id in self.columns:
+                values, filler = self.columns[own.id][rows], self.filler(own)
+                fills = np.isnan(filler) or filler == current[own.id]
+                rows = rows[(values == current[own.id]) | (np.isnan(values) & fills)]
+        return int(rows[0]) if len(rows) else None
+
+    def targets(self, structure: Structure, rows: slice | Ints = slice(None)) -> Floats:
         """[row][output] in real units (0 or 1 for a category). NaN where a row has no target."""
         features = [node.feature for node in structure.outputs if node.feature]
-        return np.column_stack([feature.value([self.column(feature.fields[0])]) for feature in features])
+        return np.column_stack([f.value([self.column(f.fields[0])[rows]]) for f in features])
 
     def split(self) -> tuple[Ints, Ints]:
         """The training rows and the test rows, each in table order, without those left out."""
@@ -114,7 +130,8 @@ class Dataset:
         columns = dict(self.columns)
         for key in list(columns | dict(cells) if length > len(self) else cells):
             columns[key] = np.append(self.column(key), np.full(length - len(self), np.nan))
-            columns[key][first_row : first_row + len(cells.get(key, ()))] = cells.get(key, ())
+            values = cells.get(key, [])
+            columns[key][first_row : first_row + len(values)] = values
         labels = self.labels and self.labels + ("",) * (length - len(self))
         return replace(self, columns=columns, labels=labels, pattern=None)
 

@@ -61,8 +61,8 @@ def _by_name(fields: Sequence[Field], table: Table) -> dict[int, Column]:
     names = set(table.names)
     for field in sorted(fields, key=lambda field: field.name not in names):
         index = table.find(field.name)
-        if index is None and field.unit:
-            index = table.find(f"{field.name} {field.unit}")
+        for spelling in f"{field.name} {field.unit}", f"Target {field.name}":
+            index = table.find(spelling) if index is None else index
         if index is not None and table.columns[index] not in matched.values():
             matched[field.id] = table.columns[index]
     return matched

@@ -11,8 +11,6 @@ from playground.core.fields import Field
 from playground.core.numbers import format_number
 from playground.core.structure import Structure
 
-OUTLIER_RULE = (
-    "An outlier lies beyond the middle half of its column by more than three times that half's width."
 )
 
 _MOST_BARS = 20

@@ -160,7 +160,8 @@ def _split_text(data: Dataset) -> str:
     train, test = data.split()
     left_out = f", {len(data.left_out):,} left out" if data.left_out else ""
     if len(train) + len(test) < SMALLEST_SPLIT:
-        return f"{len(train)} row{'s' * (len(train) != 1)}{left_out}. Under {SMALLEST_SPLIT}, none is kept to test."
+        rows = f"{len(train)} row{'s' * (len(train) != 1)}{left_out}"
+        return f"{rows}. Test rows are kept back once there are {SMALLEST_SPLIT}."
     return f"{len(train):,} rows to train, {len(test):,} to test{left_out}"
 
 
