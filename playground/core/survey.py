@@ -11,8 +11,6 @@ from playground.core.fields import Field
 from playground.core.numbers import format_number
 from playground.core.structure import Structure
 
-)
-
 _MOST_BARS = 20
 _FEWEST_FOR_OUTLIERS = 6
 
