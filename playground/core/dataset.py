@@ -124,7 +124,7 @@ class Dataset:
         return self.with_cells(len(self), {key: [value] for key, value in values.items()})
 
     def with_cells(self, first_row: int, cells: Mapping[int, Floats | list[float]]) -> "Dataset":
-        """Writes values down each field's column from `first_row`, adding rows where they run past the end."""
+        """Writes values down each field's column from `first_row`, and adds rows as needed."""
         length = max([len(self), *(first_row + len(values) for values in cells.values())])
         check_table_size(length, len(self.columns.keys() | cells.keys()))
         columns = dict(self.columns)

@@ -116,7 +116,9 @@ def _parts(table: Table, target: str | None, roles: Sequence[Role] | None) -> _P
     advice = advise(table, [] if target is None else [find_column(table, target)])
     roles = roles or [each.role for each in advice]
     ids, notes = count(1), list(table.notes)
-    fields, targets, columns, labels = [], [], {}, row_labels(None)
+    fields: list[Field] = []
+    targets: list[Field] = []
+    columns, labels = {}, row_labels(None)
     for column, role, hint in zip(table.columns, roles, advice, strict=True):
         if role in ("label", "unused"):
             labels = row_labels(column) if role == "label" and not labels else labels

@@ -10,9 +10,12 @@ from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.fitting import fitting_document, table_inputs, weights_document
 from playground.core.matching import with_table
+from playground.core.metrics import score
 from playground.core.scaling import with_split
 from playground.core.survey import data_notes, survey
+from playground.core.training import fit
 from playground.formats import native
+from playground.formats.resources import resource
 from playground.formats.tables import read_table, table_from_text
 
 JOGGING = dense([[[6.2, 8.1, 0.31]]], inputs=["Time", "Speed", "Mass"], outputs=["Calories"])
@@ -113,3 +116,25 @@ def test_published_tables_get_the_right_inputs_and_task(shared):
         assert ("classification" if structure.targets[0].categories else "regression") in truth["target"][
             "task"
         ]
+
+
+def test_the_defaults_learn_penguins():
+    document = fitting_document(read_table(resource("datasets", "penguins.csv")), "species")
+    assert score(fit(document)).test.accuracy >= 0.95
+
+
+def test_the_defaults_learn_titanic(shared):
+    document = fitting_document(read_table(shared / "tables" / "titanic.csv"), "Survived")
+    assert score(fit(document)).test.accuracy >= 0.75
+
+
+def test_the_penguins_example_learns_with_its_own_settings():
+    document = native.decode(resource("examples", "penguins.playground").read_bytes())
+    assert score(document).test.accuracy < 0.8
+    assert score(fit(document)).test.accuracy >= 0.95
+
+
+@pytest.mark.parametrize("target", ["species", "body_mass_g"])
+def test_plain_weights_learn_without_diverging(target):
+    document = weights_document(read_table(resource("datasets", "penguins.csv")), target)
+    assert score(fit(document, 200)).train.loss < score(document).train.loss

@@ -66,7 +66,8 @@ class RowsTable(QTableView):
         self.viewport().update()
 
     def chosen_rows(self) -> list[int]:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
         return sorted(rows - {len(self.editor.document.data)})
 
