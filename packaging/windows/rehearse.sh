@@ -29,7 +29,7 @@ echo "== A Windows Python"
     micromamba create --yes --quiet --prefix "$work/python" --platform win-64 --channel conda-forge python=3.11
 rm -rf "$WINEPREFIX"
 run_and_wait winecfg -v win10
-# Windows has this library itself, so PyInstaller leaves it out of the app.
+# Microsoft's C runtime goes where Windows keeps it.
 cp "$work/python/ucrtbase.dll" "$WINEPREFIX/drive_c/windows/system32/"
 # Rust code, such as the spreadsheet reader, takes random numbers from a library that Wine 8 lacks.
 printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/random.def"
@@ -47,7 +47,7 @@ PIP_NO_INDEX=1 PIP_FIND_LINKS=$(winepath -w "$work/wheels") python packaging/boo
 
 echo "== The installer"
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
-setup=$work/setup.exe
+setup=$work/installer.exe
 archive=$work/portable.zip
 mv "dist/network-playground-$version-windows-amd64.zip" "$archive"
 # A Wine without 32-bit support lets the usual x86 installer exit 0 and do nothing.
