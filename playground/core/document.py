@@ -1,6 +1,6 @@
 """Everything that is saved. A document never changes; an edit makes a new one that shares the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -16,6 +16,8 @@ from playground.core.numbers import round_up
 from playground.core.settings import Settings
 from playground.core.structure import Ref, Structure
 from playground.core.view import View
+
+FURTHEST = 1e5  # That a node can be moved.
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ class Document:
         return replace(self, inputs=inputs, start_inputs=inputs, targets=targets)
 
     def with_network(self, network: Network) -> "Document":
-        """Whatever refers to a node or field stays with it. Data and pages are left whole: see `pruned`."""
+        """Whatever refers to a node or field stays with it. The data is left whole: see `pruned`."""
         structure = network.structure
         if structure is self.structure:
             return replace(self, network=network)
@@ -120,9 +122,18 @@ class Document:
             view=self.view.within(structure),
         )
 
+    def with_moved(self, node_ids: Iterable[int], right: float, down: float) -> "Document":
+        offsets = dict(self.offsets)
+        for node_id in node_ids:
+            x, y = np.clip(
+                np.add(offsets.get(node_id, (0.0, 0.0)), (right, down)), -FURTHEST, FURTHEST
+            ).tolist()
+            offsets[node_id] = (x, y)
+        return replace(self, offsets=offsets)
+
     def pruned(self) -> "Document":
-        """After a deletion: without the columns and lesson references that it left dangling."""
-        return replace(self, data=self.data.pruned(self.structure), lesson=self.lesson.pruned(self.structure))
+        """After a deletion: without the columns that it left dangling. Pages hold networks of their own."""
+        return replace(self, data=self.data.pruned(self.structure))
 
     def reset(self) -> "Document":
         network = Network(self.structure, self.start.values, self.network.frozen, self.start.off)

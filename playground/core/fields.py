@@ -37,6 +37,17 @@ class Field:
             return False
         return not self.categories or (value == int(value) and 0 <= value < len(self.categories))
 
+    @property
+    def step_range(self) -> tuple[float, float]:
+        """Stepping a count or a switch stops at its ends. Typing may still go beyond them."""
+        if self.step is None or self.low is None or self.high is None:
+            return -math.inf, math.inf
+        return self.low, self.high
+
+    def kept_in_steps(self, before: float, value: float) -> float:
+        low, high = self.step_range
+        return min(max(value, low), high) if low <= before <= high else value
+
     def category_value(self, text: str) -> float:
         if text in self.categories:
             return float(self.categories.index(text))

@@ -15,6 +15,7 @@ class Walk:
 
     grain: Literal["product", "neuron", "layer"] = "product"
     position: int = 0
+    checking: bool = False  # The result in hand stays covered while the learner works it out.
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Meta, Struct, field
 
 from playground.core.dataset import Dataset
-from playground.core.document import Document
+from playground.core.document import FURTHEST, Document
 from playground.core.errors import Refusal
 from playground.core.lesson import Lesson, Progress
 from playground.core.limits import check_file_size
@@ -22,13 +22,20 @@ SUFFIX = ".playground"
 FORMAT = "network-playground"
 VERSION = 1
 
-_Distance = Annotated[float, Meta(ge=-1e6, le=1e6)]
+_Distance = Annotated[float, Meta(ge=-FURTHEST, le=FURTHEST)]
 _LINE = 110
 
 
 class _Header(Struct):
     format: str = ""
     version: int = 0
+
+
+class Summary(Struct):
+    """What a list of files shows, read without building the network."""
+
+    title: str = ""
+    story: str = ""
 
 
 class FileRecord(Struct, kw_only=True):
@@ -75,6 +82,13 @@ def decode(data: bytes) -> Document:
         raise Refusal(
             f"The file is damaged: {str(error).rstrip('.') if data.strip() else 'it is empty'}."
         ) from error
+
+
+def summary(data: bytes) -> Summary:
+    try:
+        return msgspec.json.decode(data, type=Summary)
+    except (ValueError, RecursionError):
+        return Summary()  # Opening the file will say what is wrong with it.
 
 
 def _check_version(header: _Header) -> None:
@@ -174,6 +188,8 @@ def _plain(value: Any) -> Any:
             for name, part, default in parts
             if isinstance(part, np.ndarray) or part != default
         }
+    if isinstance(value, np.ndarray) and (np.abs(value) < 2**53).all() and (value == value.round()).all():
+        value = value.astype(np.int64)  # Halves a file of pixels.
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()  # msgspec writes a gap, NaN, as null.
     if isinstance(value, Mapping):
@@ -187,13 +203,15 @@ def _plain(value: Any) -> Any:
 
 def _laid_out(value: Any, margin: bytes) -> bytes:
     """Short things, and lists of numbers, stay on one line."""
-    line = msgspec.json.encode(value)
-    nested = isinstance(value, dict) or (isinstance(value, list) and value and isinstance(value[0], dict))
-    if len(line) <= _LINE or not nested:
-        return msgspec.json.format(line, indent=0) if len(line) <= 10 * _LINE else line
     inner = margin + b"  "
     if isinstance(value, dict):
         items = [msgspec.json.encode(key) + b": " + _laid_out(part, inner) for key, part in value.items()]
-    else:
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
         items = [_laid_out(item, inner) for item in value]
-    return line[:1] + inner + (b"," + inner).join(items) + margin + line[-1:]
+    else:
+        line = msgspec.json.encode(value)
+        return msgspec.json.format(line, indent=0) if len(line) <= 10 * _LINE else line
+    opening, closing = (b"{", b"}") if isinstance(value, dict) else (b"[", b"]")
+    if sum(map(len, items)) + 2 * len(items) <= _LINE:
+        return opening + b", ".join(items) + closing
+    return b"".join([opening, inner, (b"," + inner).join(items), margin, closing])

@@ -85,6 +85,7 @@ class Notice:
 class Editor(QObject):
     changed = Signal(object)  # Change
     noticed = Signal(object)  # Notice
+    closed = Signal()  # The window has gone, so timers must stop.
     requested = Signal(str)  # A command's id, from a widget that offers a button for it.
 
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
@@ -117,7 +118,10 @@ class Editor(QObject):
     def stage(self) -> Stage | None:
         going = self.view.walk
         return (
-            self._once("stage", lambda: walk.stage_at(self.document, self.result, going, look().digits))
+            self._once(
+                "stage",
+                lambda: walk.stage_at(self.document, self.result, going, look().digits, self.view.covered),
+            )
             if going
             else None
         )

@@ -15,8 +15,8 @@ class Follower(QWidget):
     def __init__(self, editor: Editor, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.editor = editor
-        self._missed = Change.ALL
-        editor.changed.connect(self._note)
+        self._missed_changes = Change.ALL
+        editor.changed.connect(self._remember_change)
 
     def refresh(self, change: Change) -> None:
         """`change` is everything that happened since the last call. The first call has Change.ALL."""
@@ -27,12 +27,12 @@ class Follower(QWidget):
         super().showEvent(event)
 
     def catch_up(self) -> None:
-        change, self._missed = self._missed, Change.NONE
+        change, self._missed_changes = self._missed_changes, Change.NONE
         if change & self.follows:
             self.refresh(change)
 
     @Slot(object)
-    def _note(self, change: Change) -> None:
-        self._missed |= change
+    def _remember_change(self, change: Change) -> None:
+        self._missed_changes |= change
         if self.isVisible():
             self.catch_up()

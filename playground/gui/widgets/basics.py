@@ -1,6 +1,7 @@
 """Ordinary controls, made the same way everywhere. Users' text is always plain text in them."""
 
 import html
+import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -86,6 +87,11 @@ def tip_text(text: str) -> str:
 def menu_text(text: str) -> str:
     """For menus and buttons, where & would underline the next letter."""
     return text.replace("&", "&&")
+
+
+def breakable(text: str) -> str:
+    """Lets a wrapping label break a long name that has no spaces."""
+    return re.sub(r"(\S{4,}?_(?=\S{4})|\S{13}(?=\S{3}))", "\\1\u200b", text)
 
 
 def set_property(widget: QWidget, name: str, value: object) -> None:

@@ -3,7 +3,7 @@
 import math
 import re
 
-from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QSizePolicy
 
@@ -37,6 +37,7 @@ class NumberBox(QAbstractSpinBox):
     """
 
     edited = Signal(float)
+    touched = Signal()  # Clicked into, or just edited. Tabbing through is neither.
     finished = Signal()
 
     def __init__(
@@ -55,6 +56,7 @@ class NumberBox(QAbstractSpinBox):
         self.step = step or (1.0 if whole else None)
         self.step_range = (least, most)  # Arrows stop here, though typing may go further.
         self.gesture = object()
+        self.closes_on_escape = False
         self._value = value
         self._before: float | None = None  # The value when this gesture began.
         self._typing = False
@@ -75,7 +77,7 @@ class NumberBox(QAbstractSpinBox):
         if not _same(value, self._value):
             self._value = value
             if interrupt:
-                self._end_gesture()
+                self.forget_edit()
         if not self._typing:
             self._show()
 
@@ -87,7 +89,7 @@ class NumberBox(QAbstractSpinBox):
             except Refusal as refusal:
                 self._take_back()
                 show_hint(self, str(refusal))
-        self._end_gesture()
+        self.forget_edit()
         self._show()
 
     def stepBy(self, steps: int) -> None:
@@ -134,6 +136,12 @@ class NumberBox(QAbstractSpinBox):
         self.selectAll()
         self.finished.emit()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self.selectAll)  # After the click has placed its cursor.
+            self.touched.emit()
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.finish()
         super().focusOutEvent(event)
@@ -148,7 +156,7 @@ class NumberBox(QAbstractSpinBox):
 
     def _busy(self) -> bool:
         """Whether Escape has something here to cancel."""
-        return self._typing or self._before is not None
+        return self.closes_on_escape or self._typing or self._before is not None
 
     def _read(self, text: str) -> None:
         self._typing = True
@@ -185,12 +193,13 @@ class NumberBox(QAbstractSpinBox):
             self._before = self._value if self._before is None else self._before
             self._value = value
             self.edited.emit(value)
+            self.touched.emit()
 
     def _take_back(self) -> None:
         if self._before is not None:
             self._change(self._before)
 
-    def _end_gesture(self) -> None:
+    def forget_edit(self) -> None:
         self.gesture, self._before, self._typing = object(), None, False
         set_property(self, "invalid", False)
 

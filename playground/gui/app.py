@@ -1,0 +1,115 @@
+"""Starting the app."""
+
+import logging
+import os
+import signal
+import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from playground.core.document import Document
+from playground.core.errors import Refusal
+from playground.formats.resources import resource
+from playground.gui import autosave
+from playground.gui.preferences import home
+from playground.gui.window import Window
+
+_NO_DISPLAY = (
+    "There is no display to open a window on. "
+    "The commands examples, predict, export, table and train need none: see --help."
+)
+
+
+def application(offscreen: bool = False) -> QApplication:
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        if not offscreen and not has_display():  # Qt would abort, with no word that a beginner could use.
+            raise Refusal(_NO_DISPLAY)
+        app = QApplication(
+            [
+                "network-playground",
+                *(["-platform", "offscreen"] if offscreen and sys.platform == "linux" else []),
+            ]
+        )
+        app.setApplicationName("Network Playground")
+        app.setDesktopFileName("network-playground")
+        app.setWindowIcon(QIcon(str(resource("icon.png"))))
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    return app
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(
+        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    )
+
+
+def show_window(work: str | Path | Document | None, block: bool) -> Window:
+    """For Python programs, which get a Refusal for a bad source rather than a notice."""
+    app = application()
+    window = Window(work)
+    window.show()
+    if block:
+        app.exec()
+    return window
+
+
+def run(source: str | None) -> int:
+    app = application()
+    sys.excepthook = report_exception
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until Qt's loop ended.
+    windows = [recovered_window(orphan) for orphan in autosave.orphans()]
+    if source or not windows:
+        try:
+            window = Window(source)
+        except Refusal as refusal:
+            print(f"network-playground: {refusal}", file=sys.stderr)
+            window = Window()
+            window.editor.notify(str(refusal))
+        window.show()
+    if sys.platform == "darwin":
+        app.installEventFilter(_Finder(app))
+    return app.exec()
+
+
+def recovered_window(orphan: autosave.Orphan) -> Window:
+    window = Window()
+    window.files.recover(orphan)
+    window.show()
+    return window
+
+
+def report_exception(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Qt carries on after an exception in a slot, so without this a view could go stale unnoticed."""
+    log, path = logging.getLogger("playground"), home() / "errors.log"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handler: logging.Handler = RotatingFileHandler(
+            path, maxBytes=500_000, backupCount=1, encoding="utf-8"
+        )
+    except OSError:
+        handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    log.addHandler(handler)
+    log.error("Unexpected error", exc_info=(kind, error, trace))
+    log.removeHandler(handler)
+    handler.close()
+    text = f"Something went wrong ({kind.__name__}: {str(error)[:200]}). Your work is safe. The details are in {path}."
+    for window in Window.all:
+        window.editor.notify(str(error) if isinstance(error, Refusal) else text)
+
+
+class _Finder(QObject):
+    """macOS sends double-clicked files as events, not as arguments."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and watched is QCoreApplication.instance() and Window.all:
+            Window.all[-1].files.open_source(event.file())
+            return True
+        return False

@@ -1,0 +1,104 @@
+"""The canvas with the strip under it: what line width means, the rows of data, and zoom."""
+
+from functools import partial
+
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPalette
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from playground.gui.canvas import readings
+from playground.gui.canvas.view import Canvas
+from playground.gui.editor import Change, Editor
+from playground.gui.follower import Follower
+from playground.gui.icons import icon
+from playground.gui.theme import colours
+from playground.gui.widgets.basics import LiveLabel, column, label, row
+
+_MOST_SPOKEN = 12
+
+
+class CanvasArea(Follower):
+    follows = Change.ALL
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.canvas = Canvas(editor)
+        self.canvas.redrawn.connect(self._show_legend)
+        self._legend, self._row_text = LiveLabel(role="muted"), label(role="muted")
+        self._legend.setAccessibleName("Legend")
+        self._row_text.setAccessibleName("Row")
+        self._icons: dict[QToolButton, str] = {}
+        self._rows = QWidget()
+        back = self._tool("Previous row", "caret-left", partial(editor.requested.emit, "previous_row"))
+        forward = self._tool("Next row", "caret-right", partial(editor.requested.emit, "next_row"))
+        self._rows.setLayout(row(self._row_text, back, forward, margins=(0, 0, 10, 0), spacing=2))
+        zoom = [
+            self._tool(name, picture, partial(editor.requested.emit, command))
+            for name, picture, command in (
+                ("Zoom out", "minus", "zoom_out"),
+                ("Zoom in", "plus", "zoom_in"),
+                ("Fit", "corners-out", "fit"),
+            )
+        ]
+        strip = row(self._legend, self._rows, *zoom, margins=(18, 0, 8, 2), spacing=2)
+        strip.setStretch(0, 1)
+        self.setLayout(column(self.canvas, strip, spacing=0))
+        self.setAutoFillBackground(True)
+
+    def refresh(self, change: Change) -> None:
+        if change & Change.LOOK:
+            palette = QPalette()
+            palette.setColor(QPalette.ColorRole.Window, QColor(colours().canvas))
+            self.setPalette(palette)
+            for tool, name in self._icons.items():
+                tool.setIcon(icon(name, colours().muted))
+        self.canvas.refresh(change)
+        self._show_legend()
+        if change & (Change.INPUTS | Change.DATA | Change.VIEW):
+            self._show_row()
+        if change & (Change.VALUES | Change.COVER | Change.SELECTION) and not change & Change.TRAINING:
+            self._speak(change)
+
+    def _show_legend(self) -> None:
+        self._legend.setText(self.canvas.drawing.legend)
+
+    def _show_row(self) -> None:
+        data, current = self.editor.document.data, current_row(self.editor)
+        self._rows.setVisible(len(data) > 1 and "rows" not in self.editor.view.hidden)
+        name = data.labels[current][:30] + ", " if current is not None and data.labels else ""
+        text = f"{len(data):,} rows" if current is None else f"{name}row {current + 1:,} of {len(data):,}"
+        self._row_text.setText(text[0].upper() + text[1:] if not name else text)
+
+    def _speak(self, change: Change) -> None:
+        editor = self.editor
+        outputs = [readings.description(editor, node.id) for node in editor.structure.outputs[:_MOST_SPOKEN]]
+        self.canvas.setAccessibleDescription(". ".join(outputs))
+        if QAccessible.isActive():
+            selected = [readings.description(editor, ref) for ref in editor.view.selection[-1:]]
+            news = ". ".join(outputs if change & (Change.VALUES | Change.COVER) else selected)
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.canvas, news))
+
+    def _tool(self, name: str, picture: str, clicked: partial[None]) -> QToolButton:
+        tool = QToolButton()
+        tool.setAccessibleName(name)
+        tool.setToolTip(name)
+        tool.clicked.connect(lambda: clicked())
+        self._icons[tool] = picture
+        return tool
+
+
+def current_row(editor: Editor) -> int | None:
+    """The row of data that the inputs now hold, if any."""
+    document = editor.document
+    return document.data.find(document.structure, document.inputs, editor.view.options.get("row"))
+
+
+def turn_row(editor: Editor, by: int) -> None:
+    document, current = editor.document, current_row(editor)
+    if current is None:
+        last = editor.view.options.get("row")
+        current = last if isinstance(last, int) else -1 if by > 0 else 0
+    if len(document.data):
+        index = (current + by) % len(document.data)
+        editor.apply(
+            document.with_row(index), "Choose row", "rows", view=editor.view.with_option("row", index)
+        )

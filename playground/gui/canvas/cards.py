@@ -1,0 +1,99 @@
+"""Full detail: every input, weight, bias and output is a node with its number on it."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF
+
+from playground.core.arrays import Flags
+from playground.gui.canvas.graph import MARGIN, Graph
+from playground.gui.canvas.items import WeightItem
+from playground.gui.canvas.nodes import Card
+from playground.gui.canvas.parts import width_of
+from playground.gui.editor import Editor
+from playground.gui.theme import look, number_text
+
+_PITCH = WeightItem.HEIGHT + 2
+_LEAST_FAN, _MOST_FAN = 26, 280  # From a node to the weights that it feeds.
+_LEAST_PRODUCT, _JOIN = 38, 18  # From a weight to its neuron: a straight part for the product, then a bend.
+
+
+class Cards(Graph):
+    def __init__(self, editor: Editor, *, with_maps: bool, with_targets: bool, for_paper: bool) -> None:
+        structure = editor.structure
+        roomy = len(structure.layers) <= 2 or for_paper or with_targets
+        cards = [
+            Card(editor, n, roomy=roomy, with_map=with_maps, with_target=with_targets)
+            for n in structure.nodes
+        ]
+        super().__init__(editor, cards, for_paper)
+        self.weights = {
+            key: WeightItem(key, index) for index, key in enumerate(editor.network.parameter_keys)
+        }
+        self._full_number = width_of("−." + "0" * (look().digits + 1))
+        self._least_weight = self._weight_width = self._weight_width_needed()
+
+    def least_size(self) -> QSizeF:
+        between = _LEAST_FAN + self._least_weight + _LEAST_PRODUCT + _JOIN
+        return QSizeF(2 * MARGIN + sum(self.widths) + between * (len(self.widths) - 1), self._least_height())
+
+    def outgrown(self) -> bool:
+        """A weight has gained digits that its node has no room for."""
+        return self._weight_width_needed() > self._weight_width + 0.5
+
+    def arrange(self, room: QSizeF) -> None:
+        least, gaps = self.least_size(), len(self.widths) - 1
+        spare = max(room.width() - least.width() - 2 * MARGIN, 0) / gaps
+        fullest = WeightItem.PADDING + width_of("× ") + self._full_number
+        weight = self._weight_width = self._least_weight + min(
+            0.3 * spare, max(fullest - self._least_weight, 0)
+        )
+        product = _LEAST_PRODUCT + min(0.35 * spare, self._full_number - _LEAST_PRODUCT)
+        join = _JOIN + min(0.12 * spare, 36)
+        fan = min(
+            _LEAST_FAN + spare - (weight - self._least_weight) - (product - _LEAST_PRODUCT) - (join - _JOIN),
+            _MOST_FAN,
+        )
+        between = fan + weight + product + join
+        lefts = MARGIN + np.cumsum([0, *self.widths[:-1]]) + between * np.arange(gaps + 1)
+        stretch = min(max(room.height() / least.height(), 1), 1.7)
+        self.size = QSizeF(lefts[-1] + self.widths[-1] + MARGIN, least.height() * stretch)
+        self._place_nodes(lefts.tolist(), self.size.height(), between - fan, between)
+
+        pitch, routes = _PITCH + min(round(26 * (stretch - 1)), 8), []
+        for key, item in self.weights.items():
+            siblings, (x, y) = self.structure.into(key[1]), self._arrival(key)
+            own_y = round(y + (item.index - siblings.start - (len(siblings) - 1) / 2) * pitch)
+            own_y = y if abs(own_y - y) < 1 else own_y
+            left = round(x - join - product - weight)
+            item.put(
+                QRectF(left, own_y - WeightItem.HEIGHT / 2, round(weight), WeightItem.HEIGHT),
+                product + join / 2 - 4,
+            )
+            approach = self._approach(key)
+            routes.append(
+                [
+                    *approach,
+                    (left + (0 if approach else weight), own_y),
+                    (x - join - product / 4, own_y),
+                    (x, y),
+                ]
+            )
+        self.wires.set_routes(routes)
+
+    def _wired(self) -> np.ndarray:
+        return np.arange(len(self.structure.sources))
+
+    def _slot_height(self, node_id: int) -> float:
+        return max(self.nodes[node_id].wanted.height() + 10, _PITCH * len(self.structure.into(node_id)) + 6)
+
+    def _refresh_weights(self, lit: Flags, picked: Flags) -> None:
+        for item, is_lit, is_picked in zip(self.weights.values(), lit.tolist(), picked.tolist(), strict=True):
+            with_product = is_lit or self.editor.stage is not None
+            item.refresh(self.editor, dimmed=not is_lit, with_product=with_product, selected=is_picked)
+
+    def _weight_width_needed(self) -> float:
+        values = self.editor.network.values.tolist()
+        texts = (
+            f"{item.sign} {number_text(value)}"
+            for item, value in zip(self.weights.values(), values, strict=True)
+        )
+        return WeightItem.PADDING + 1 + max(map(width_of, ["× −0.0", *texts]))

@@ -1,0 +1,149 @@
+"""The network as nodes and connections. `cards` and `tiles` differ in how much they write on them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QGraphicsItem
+
+from playground.core import layout
+from playground.core.arrays import Flags
+from playground.core.structure import Key, Ref
+from playground.gui.canvas import readings
+from playground.gui.canvas.items import HeadingFace, HeadingItem, WeightItem
+from playground.gui.canvas.nodes import NodeItem
+from playground.gui.canvas.parts import Hit, Part, width_of
+from playground.gui.canvas.wires import Route, Wires
+from playground.gui.editor import Change, Editor
+
+MARGIN = 12
+_LANE = 12
+
+
+class Graph:
+    """Made without touching a scene, so that its least size can be weighed before it is chosen."""
+
+    widest_wire = 7.0
+
+    def __init__(self, editor: Editor, nodes: Sequence[NodeItem], for_paper: bool) -> None:
+        self.editor, self.structure, self.for_paper = editor, editor.structure, for_paper
+        self.legend, self.size = "", QSizeF()
+        self.nodes = {item.node.id: item for item in nodes}
+        self.weights: dict[Key, WeightItem] = {}
+        self.headings = {layer[-1].id: HeadingItem() for layer in self.structure.layers[1:-1]}
+        self.wires = Wires(self._wired(), self.widest_wire)
+        self.columns = layout.columns(self.structure)
+        self.widths = [max(self.nodes[n.id].wanted.width() for n in layer) for layer in self.structure.layers]
+        self.top = MARGIN + (HeadingItem.HEIGHT if self.headings else 0)
+        self._lanes: dict[int, list[tuple[float, float]]] = {}
+
+    def items(self) -> list[QGraphicsItem]:
+        return [self.wires, *self.nodes.values(), *self.weights.values(), *self.headings.values()]
+
+    def least_size(self) -> QSizeF:
+        raise NotImplementedError
+
+    def outgrown(self) -> bool:
+        return False
+
+    def refresh(self, change: Change) -> None:
+        editor, stage = self.editor, self.editor.stage
+        lit, picked = readings.lit(editor)
+        strengths, meaning = readings.line_strengths(editor)
+        negative = editor.network.values < 0
+        self.wires.restyle(strengths, negative, editor.network.active, lit, picked)
+        self.legend = f"Line width: {meaning}." + (
+            " Dashed: negative." if negative[self.wires.indices].any() else ""
+        )
+        chosen = set(stage.lit if stage else editor.view.selection)
+        for node_id, item in self.nodes.items():
+            item.refresh(editor, node_id in chosen)
+        self._refresh_weights(lit, picked)
+        if change & Change.VIEW:
+            buttons = not (
+                self.for_paper or "building" in editor.view.hidden or "structure" in editor.view.locked
+            )
+            for layer, heading in zip(self.structure.layers[1:], self.headings.values(), strict=False):
+                heading.show_face(
+                    HeadingFace(self._heading_text(layer[0].layer, heading.body.width()), buttons)
+                )
+
+    def show_maps(self, image: QImage, size: int) -> None:
+        """`image` holds a map per node, one under another."""
+        for place, item in enumerate(self.nodes.values()):
+            item.map = (image, QRectF(0.5, place * size + 0.5, size - 1, size - 1))
+            item.update()
+
+    def hit(self, point: QPointF) -> Hit | None:
+        for group in (self.weights, self.nodes, self.headings):
+            for ref, item in reversed(group.items()):
+                if part := item.part_at(point):
+                    return Hit(ref, part)
+        index = self.wires.nearest(point)
+        return None if index is None else Hit(self.structure.key(index), "wire")
+
+    def rect_of(self, ref: Ref, part: Part = "body") -> QRectF | None:
+        if isinstance(ref, tuple):
+            return self.weights[ref].body if ref in self.weights else None
+        return self.nodes[ref].area_of(part)
+
+    def point_along(self, key: Key, share: float) -> QPointF | None:
+        return self.wires.point_along(self.structure.index(key), share)
+
+    def within(self, area: QRectF) -> list[Ref]:
+        nodes: list[Ref] = [ref for ref, item in self.nodes.items() if area.intersects(item.body)]
+        return nodes or [ref for ref, item in self.weights.items() if area.intersects(item.body)]
+
+    def _wired(self) -> np.ndarray:
+        raise NotImplementedError
+
+    def _slot_height(self, node_id: int) -> float:
+        raise NotImplementedError
+
+    def _refresh_weights(self, lit: Flags, picked: Flags) -> None:
+        raise NotImplementedError
+
+    def _heights(self, column: Sequence[layout.Slot]) -> list[float]:
+        return [_LANE if slot.is_lane else self._slot_height(slot.node_id) for slot in column]
+
+    def _least_height(self) -> float:
+        return self.top + max(sum(self._heights(column)) for column in self.columns) + MARGIN / 2
+
+    def _place_nodes(self, lefts: Sequence[float], height: float, lane_lead: float, pitch: float) -> None:
+        """`lane_lead` is how far before a column a lane starts, and `pitch` the room for a heading."""
+        offsets, self._lanes = self.editor.document.offsets, {}
+        for at, (column, left, width) in enumerate(zip(self.columns, lefts, self.widths, strict=True)):
+            centres = layout.spread(self._heights(column), height - self.top - MARGIN / 2)
+            for slot, centre in zip(column, centres, strict=True):
+                y, item = self.top + centre, self.nodes[slot.node_id]
+                if slot.is_lane:
+                    self._lanes.setdefault(slot.node_id, []).extend(
+                        [(left - lane_lead, y), (left + width, y)]
+                    )
+                    continue
+                body = QRectF(
+                    round(left), round(y - item.wanted.height() / 2), round(width), item.wanted.height()
+                )
+                item.put(body.translated(*offsets.get(slot.node_id, (0, 0))))
+            if heading := self.headings.get(self.structure.layers[at][-1].id):
+                span = min(
+                    width_of(self._heading_text(at, pitch - 6)) + 2 * HeadingItem.BUTTON + 12, pitch - 6
+                )
+                heading.place(QRectF(left + (width - span) / 2, MARGIN / 2, span, HeadingItem.HEIGHT))
+
+    def _heading_text(self, layer: int, room: float) -> str:
+        text = readings.layer_text(self.structure.layers[layer])
+        return text if width_of(text) + 2 * HeadingItem.BUTTON <= room else text.split()[0]
+
+    def _approach(self, key: Key) -> Route:
+        """From a weight's source, through the lanes of any layers that it skips."""
+        if key[0] is None:
+            return []
+        source = self.nodes[key[0]]
+        skipped = self.nodes[key[1]].node.layer - source.node.layer - 1
+        return [(source.body.right(), source.body.center().y()), *self._lanes.get(key[0], [])[: 2 * skipped]]
+
+    def _arrival(self, key: Key) -> tuple[float, float]:
+        body = self.nodes[key[1]].body
+        return body.left(), body.center().y()

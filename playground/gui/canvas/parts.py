@@ -1,0 +1,127 @@
+"""What every kind of drawing shares: what can be pointed at, and how text is fitted."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, Protocol
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from playground.core.numbers import format_number
+from playground.core.structure import Key, Ref
+from playground.gui.editor import Change
+from playground.gui.theme import fixed_font, look
+
+TEXT = 13  # In scene units. Only crowded drawings use smaller text.
+LINE = 16
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+_LONGEST_NAME = 60
+
+Part = Literal["body", "value", "up", "down", "target", "in", "out", "wire", "more", "fewer", "layer"]
+
+
+@dataclass(frozen=True)
+class Hit:
+    """For a layer's heading, `ref` is the layer's last neuron."""
+
+    ref: Ref
+    part: Part
+
+
+class Drawing(Protocol):
+    """One level of detail. It adds its items to the scene when it is made."""
+
+    legend: str
+    size: QSizeF
+
+    def arrange(self, room: QSizeF) -> None: ...
+    def refresh(self, change: Change) -> None: ...
+    def hit(self, point: QPointF) -> Hit | None: ...
+    def rect_of(self, ref: Ref, part: Part = "body") -> QRectF | None: ...
+    def point_along(self, key: Key, share: float) -> QPointF | None: ...
+    def within(self, area: QRectF) -> list[Ref]: ...
+    def outgrown(self) -> bool: ...
+
+
+@lru_cache(maxsize=64)
+def _metrics(size: int, bold: bool) -> QFontMetricsF:
+    return QFontMetricsF(fixed_font(size, bold))
+
+
+@lru_cache(maxsize=4096)
+def width_of(text: str, size: int = TEXT, bold: bool = True) -> float:
+    return _metrics(size, bold).horizontalAdvance(text)
+
+
+def name_lines(name: str, width: float) -> tuple[str, ...]:
+    """A long name on two lines, broken at a space if one is near the middle."""
+    name = " ".join(name.split())
+    name = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    if width_of(name) <= width:
+        return (name,)
+    middle = len(name) // 2
+    breaks = [
+        at + 1 for at, letter in enumerate(name[:-1]) if letter in " _-" and abs(at - middle) <= len(name) / 4
+    ]
+    cut = min(breaks, key=lambda at: abs(at - middle), default=middle)
+    return name[:cut].rstrip(), name[cut:]
+
+
+def fitted_number(value: float, width: float, size: int = TEXT, bold: bool = True) -> str:
+    """With as many of the usual digits as there is room for."""
+    for digits in range(look().digits, 1, -1):
+        text = format_number(value, digits)
+        if width_of(text, size, bold) <= width:
+            break
+    return text
+
+
+def write(
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    colour: str,
+    align: Qt.AlignmentFlag = LEFT,
+    size: int = TEXT,
+    bold: bool = True,
+) -> float:
+    """Text that is too wide is made smaller, never cut. Gives the width used."""
+    width = width_of(text, size, bold)
+    font: QFont = fixed_font(
+        size if width <= area.width() else max(5, int(size * area.width() / width)), bold
+    )
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(area, align | Qt.TextFlag.TextDontClip, text)
+    return min(width, area.width())
+
+
+def outline(painter: QPainter, area: QRectF, radius: float, fill: str | None, pen: QPen | None) -> None:
+    painter.setPen(pen or Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def bubble(painter: QPainter, area: QRectF, text: str, fill: str, colour: str) -> None:
+    outline(painter, area, min(area.height() / 2, 10), fill, None)
+    write(painter, area.adjusted(5, 0, -5, 0), text, colour, CENTRE)
+
+
+def arrows(painter: QPainter, centre: QPointF, colour: str) -> None:
+    painter.setPen(QPen(QColor(colour), 1.3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+    x, y = centre.x(), centre.y()
+    for side in (-1, 1):
+        painter.drawPolyline(
+            [QPointF(x - 3.5, y + 2.5 * side), QPointF(x, y + 6 * side), QPointF(x + 3.5, y + 2.5 * side)]
+        )
+
+
+ARROWS = 19  # The width at the right of a number that steps it.
+
+
+def number_part(area: QRectF, point: QPointF) -> Part:
+    if point.x() < area.right() - ARROWS:
+        return "value"
+    return "up" if point.y() < area.center().y() else "down"

@@ -1,0 +1,162 @@
+"""What the canvas says about nodes and connections, at any level of detail."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from playground.core.arrays import Flags, Floats
+from playground.core.cover import COVERED
+from playground.core.numbers import OVERFLOW, format_number
+from playground.core.slopes import Slopes
+from playground.core.structure import Node, Ref, Structure
+from playground.gui.canvas.parts import TEXT, fitted_number
+from playground.gui.editor import Editor
+from playground.gui.theme import look, number_text
+
+
+def typed_field(structure: Structure, node: Node) -> int | None:
+    """The field that typing on this node changes, if it is a plain input."""
+    plain = node.role == "input" and node.feature and node.feature.kind == "value"
+    return (
+        node.feature.fields[0]
+        if plain and node.feature and not structure.field(node.feature.fields[0]).categories
+        else None
+    )
+
+
+def quantity_of(structure: Structure, ref: Ref) -> Ref | None:
+    return ref if isinstance(ref, tuple) else typed_field(structure, structure.node(ref))
+
+
+def value_text(editor: Editor, node: Node, width: float = math.inf, size: int = TEXT) -> str:
+    if (field_id := typed_field(editor.structure, node)) is not None:
+        return fitted_number(editor.document.inputs[field_id], width, size)
+    if editor.cover.hides(node.id):
+        return COVERED
+    if node.id in editor.network.off:
+        return "off"
+    if not math.isfinite(editor.result.sum(node.id)):
+        return OVERFLOW
+    return fitted_number(editor.result.shown(node.id), width, size)
+
+
+def has_working(node: Node) -> bool:
+    return node.activation.name != "linear" or bool(node.feature and node.feature.scaled)
+
+
+def working_text(editor: Editor, node: Node, width: float) -> str:
+    """The step between the number on a node and the numbers on its connections."""
+    if node.role == "input":
+        return f"scaled {fitted_number(editor.result.output(node.id), width - 44, bold=False)}"
+    name = short_activation(node) or "scaled"
+    room = width - 7.2 * len(name) - 10
+    total = (
+        COVERED
+        if editor.cover.hides(node.id)
+        else fitted_number(editor.result.sum(node.id), room, bold=False)
+    )
+    return f"{name}({total})"
+
+
+def short_activation(node: Node) -> str:
+    name = node.activation.name
+    return {"linear": "", "relu": "ReLU", "leaky_relu": "leaky", "gelu": "GELU", "gelu_tanh": "GELU"}.get(
+        name, name.replace("_", " ")
+    )
+
+
+def layer_text(layer: Sequence[Node]) -> str:
+    names = {short_activation(node) or "linear" for node in layer}
+    return f"{len(layer)} {names.pop() if len(names) == 1 else 'mixed'}"
+
+
+def change_since_start(editor: Editor, node: Node) -> float:
+    """0 where there is none to show."""
+    document = editor.document
+    unchanged = document.network is document.start and document.inputs is document.start_inputs
+    if node.role != "output" or unchanged or "changes" in editor.view.hidden or editor.cover.hides(node.id):
+        return 0.0
+    now, then = editor.result.shown(node.id), editor.start_result.shown(node.id)
+    return now - then if math.isfinite(now - then) and not math.isclose(now, then, rel_tol=1e-12) else 0.0
+
+
+def badge_text(change: float) -> str:
+    return f"{'▲' if change > 0 else '▼'} {format_number(abs(change), look().digits)}" if change else ""
+
+
+def target_text(editor: Editor, node: Node) -> str:
+    assert node.feature
+    target = editor.document.targets.get(node.feature.fields[0])
+    if target is None:
+        return "–"
+    return number_text(float(target == node.feature.category) if node.feature.kind == "category" else target)
+
+
+def description(editor: Editor, ref: Ref) -> str:
+    """For tooltips and screen readers."""
+    structure = editor.structure
+    if isinstance(ref, tuple):
+        marks = [
+            word
+            for word, refs in (("frozen", editor.network.frozen), ("off", editor.network.off))
+            if ref in refs
+        ]
+        return ", ".join([f"{structure.name(ref)}: {number_text(editor.network.value(ref))}", *marks])
+    return f"{structure.name(ref)}: {value_text(editor, structure.node(ref))} {structure.unit(ref)}".rstrip()
+
+
+def lit(editor: Editor) -> tuple[Flags, Flags]:
+    """For each parameter: whether it is on the path in focus, and whether it is itself picked out."""
+    structure, stage = editor.structure, editor.stage
+    picked = np.zeros(len(structure.sources), bool)
+    chosen = stage.lit if stage else editor.view.selection
+    picked[[structure.index(ref) for ref in chosen if isinstance(ref, tuple)]] = True
+    focus = editor.focus
+    if stage and stage.lit:
+        return picked | np.isin(
+            structure.destinations, [ref for ref in chosen if isinstance(ref, int)]
+        ), picked
+    if focus is None:
+        return np.ones_like(picked), picked
+    node_id = focus[1] if isinstance(focus, tuple) else focus
+    after = np.append(structure.reached_from([node_id]), False)[structure.source_places]
+    if isinstance(focus, tuple):
+        return after | picked | (structure.destinations == node_id), picked
+    return after | picked | structure.leading_to([node_id])[structure.destination_places], picked
+
+
+LINE_MEANINGS = {
+    "share": "share of the neuron’s sum",
+    "weight": "size of the weight",
+    "sensitivity": "how strongly the weight moves {}",
+}
+
+
+def line_strengths(editor: Editor) -> tuple[Floats, str]:
+    """For each parameter a number from 0 to 1, and what that stands for."""
+    structure, view = editor.structure, editor.view
+    meaning = view.options.get("lines", "weight" if view.panel == "train" else "share")
+    if editor.cover.any or meaning not in LINE_MEANINGS:  # A width could give a covered number away.
+        meaning = "weight"
+    with np.errstate(all="ignore"):
+        if meaning == "share":
+            sizes = np.abs(editor.result.products)
+            totals = np.bincount(structure.destination_places, sizes, len(structure.nodes))
+            return np.nan_to_num(sizes / totals[structure.destination_places]), LINE_MEANINGS["share"]
+        if meaning == "weight":
+            sizes = np.abs(editor.network.effective)
+            return sizes / max(sizes[~structure.is_bias].max(initial=0), 2.0), LINE_MEANINGS["weight"]
+        ids = [node.id for node in structure.outputs]
+        chosen = next(
+            (
+                r
+                for r in (view.neuron(structure).id if view.selection else None, view.options.get("output"))
+                if r in ids
+            ),
+            ids[0],
+        )
+        output = ids.index(chosen)  # type: ignore[arg-type]
+        sizes = np.abs(Slopes(editor.network, editor.document.row, [output]).parameters[0])
+        strengths = np.nan_to_num(sizes / sizes[~structure.is_bias].max(initial=0), posinf=0)
+        return strengths, LINE_MEANINGS["sensitivity"].format(structure.name(ids[output]))

@@ -1,0 +1,136 @@
+"""The scene: it chooses the level of detail that fits, and keeps that drawing up to date."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
+
+from playground.core.arrays import Floats
+from playground.gui.canvas.blocks import Blocks
+from playground.gui.canvas.cards import Cards
+from playground.gui.canvas.graph import Graph
+from playground.gui.canvas.tiles import Tiles
+from playground.gui.editor import Change, Editor
+from playground.gui.theme import look
+from playground.gui.widgets.heat import heat_image
+
+_SMALLEST_SCALE = 0.68  # Below this, text is too small to read and the next level takes over.
+_LARGEST_SCALE = 1.2
+_MOST_CARD_PARAMETERS, _MOST_TILE_WEIGHTS, _MOST_GRAPH_NODES = 450, 1500, 200
+_MOST_CARD_WEIGHTS_WITH_MAPS = 8
+_MAP_SIZE = 24
+
+
+class NetworkScene(QGraphicsScene):
+    def __init__(self, editor: Editor, for_paper: bool = False) -> None:
+        super().__init__()
+        self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.editor, self.for_paper = editor, for_paper
+        self.drawing: Cards | Tiles | Blocks
+        self.scale = 1.0
+        self.room, self.zoom = QSizeF(800, 400), 1.0
+        self._maps: Floats | None = None
+        self._extras = (False, False)
+        self._candidates: dict[type, Cards | Tiles | Blocks] = {}
+        self._shown: Cards | Tiles | Blocks | None = None
+
+    def refresh(self, change: Change) -> bool:
+        """Gives whether things have moved."""
+        maps_changed = bool(change & (Change.VALUES | Change.DATA | Change.VIEW | Change.COVER | Change.LOOK))
+        if maps_changed:
+            self._maps = self._current_maps()
+        extras = (self._maps is not None, self._wants_targets())
+        if change & (Change.STRUCTURE | Change.LOOK) or extras != self._extras or self.drawing.outgrown():
+            self._extras, self._candidates = extras, {}
+        if not self._candidates or change & Change.LAYOUT:
+            self.fit(self.room, self.zoom)
+            return True
+        self.drawing.refresh(change)
+        if maps_changed:
+            self._show_maps()
+        return False
+
+    def fit(self, room: QSizeF, zoom: float) -> None:
+        """`room` is in pixels. Sets `scale`, the pixels that a scene unit should take."""
+        self.room, self.zoom = room, zoom
+        for drawing in self._drawings():
+            least = drawing.least_size()
+            fitting = min(
+                room.width() / least.width(), room.height() / least.height(), _LARGEST_SCALE * look().zoom
+            )
+            if fitting * max(zoom, 1) >= _SMALLEST_SCALE:
+                break
+        if isinstance(drawing, Blocks):  # Zooming gives its cells more room, and leaves its text alone.
+            self.scale = min(max(fitting, _SMALLEST_SCALE), look().zoom) * min(zoom, 1)
+            drawing.arrange(room * zoom / self.scale)
+        else:
+            fitting = min(fitting, max(look().zoom, 0.85 * fitting))  # Spare room goes first to the gaps.
+            self.scale = fitting * zoom
+            drawing.arrange(room / fitting)
+        self._show(drawing)
+        area = QRectF(0, 0, drawing.size.width(), drawing.size.height())
+        self.setSceneRect(area.united(self.itemsBoundingRect()) if self.editor.document.offsets else area)
+
+    def _show(self, drawing: Cards | Tiles | Blocks) -> None:
+        if drawing is not self._shown:
+            for item in self.items():
+                self.removeItem(item)
+            # Unchanged nodes are then copied to the screen without running any Python. Paper needs vectors.
+            cached = (
+                not self.for_paper
+                and isinstance(drawing, Graph)
+                and not (isinstance(drawing, Tiles) and self._extras[0])
+            )
+            for item in drawing.items():
+                if cached and item.zValue() > 0:
+                    item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+                self.addItem(item)
+            self.drawing = self._shown = drawing
+        drawing.refresh(Change.ALL)
+        self._show_maps()
+
+    def _drawings(self) -> Iterator[Cards | Tiles | Blocks]:
+        """From most detail to least, each made only when it is asked for."""
+        editor, structure, (maps, targets) = self.editor, self.editor.structure, self._extras
+        as_graph = len(structure.nodes) <= _MOST_GRAPH_NODES and not (
+            structure.image_shape and len(structure.inputs) > 16
+        )
+        makers = {}
+        if (
+            as_graph
+            and len(structure.sources) <= _MOST_CARD_PARAMETERS * min(max(self.zoom, 1) / 4, 1)
+            and (not maps or structure.weight_count <= _MOST_CARD_WEIGHTS_WITH_MAPS or self.zoom >= 2)
+        ):
+            makers[Cards] = lambda: Cards(
+                editor, with_maps=maps, with_targets=targets, for_paper=self.for_paper
+            )
+        if as_graph and structure.weight_count <= _MOST_TILE_WEIGHTS:
+            makers[Tiles] = lambda: Tiles(editor, self, with_maps=maps, for_paper=self.for_paper)
+        makers[Blocks] = lambda: Blocks(editor, self, self.for_paper)
+        for kind, make in makers.items():
+            if kind not in self._candidates:
+                self._candidates[kind] = make()
+            yield self._candidates[kind]
+
+    def _wants_targets(self) -> bool:
+        editor = self.editor
+        learning = editor.view.panel == "train" and not len(editor.document.data)
+        return learning or (bool(editor.document.targets) and editor.view.panel != "sensitivity")
+
+    def _current_maps(self) -> Floats | None:
+        editor = self.editor
+        if (
+            editor.view.panel != "train"
+            or editor.cover.any
+            or len(editor.structure.nodes) > _MOST_GRAPH_NODES
+        ):
+            return None
+        if editor.structure.image_shape:
+            return None
+        from playground.core.maps import thumbnails
+
+        return thumbnails(editor.document, editor.view, _MAP_SIZE)
+
+    def _show_maps(self) -> None:
+        if self._maps is not None and isinstance(self.drawing, Graph):
+            self.drawing.show_maps(heat_image(self._maps.reshape(-1, _MAP_SIZE)), _MAP_SIZE)

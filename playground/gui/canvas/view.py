@@ -1,0 +1,338 @@
+"""The canvas: it shows the scene, zooms and pans, and turns presses into gestures."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, QSizeF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QToolTip
+
+from playground.core.numbers import Stepper
+from playground.core.structure import Ref
+from playground.gui import building
+from playground.gui.canvas import gestures, overlay, readings
+from playground.gui.canvas.blocks import Blocks
+from playground.gui.canvas.in_place import InPlace
+from playground.gui.canvas.keys import press_key
+from playground.gui.canvas.parts import Drawing, Hit
+from playground.gui.canvas.scene import NetworkScene
+from playground.gui.editor import Change, Editor
+from playground.gui.theme import colours
+from playground.gui.widgets.basics import tip_text
+
+_LEAST_ZOOM, _MOST_SCALE, _MOST_BLOCK_ZOOM = 0.4, 4.0, 1500.0
+_CURSORS = {
+    "value": Qt.CursorShape.SizeHorCursor,
+    "target": Qt.CursorShape.IBeamCursor,
+    "in": Qt.CursorShape.CrossCursor,
+    "out": Qt.CursorShape.CrossCursor,
+    "body": Qt.CursorShape.OpenHandCursor,
+}
+_TIPS = {
+    "value": "Click to type, or drag sideways.",
+    "in": "Drag to another node to connect them.",
+    "out": "Drag to another node to connect them.",
+    "target": "The target is the output that training aims for.",
+}
+_HEADING_TIPS = {
+    "more": "Add a neuron to this layer",
+    "fewer": "Remove a neuron from this layer",
+    "layer": "Select this layer",
+}
+
+
+class Canvas(QGraphicsView):
+    menu_wanted = Signal(QPoint)  # Where on the screen.
+    redrawn = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.editor = editor
+        self.network_scene = NetworkScene(editor)
+        self.network_scene.setParent(self)
+        self.in_place = InPlace(self)
+        self.zoom = 1.0
+        self._gesture: gestures.Gesture | None = None
+        self._overlay: overlay.Thread | QRectF | None = None
+        self._stepper = Stepper()
+        self._drawn = self._keyboard_focus = False
+        self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=700)
+        self._travel.valueChanged.connect(self._repaint)
+        self.setScene(self.network_scene)
+        self.setAccessibleName("Network")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setInteractive(False)  # Items only paint. The gestures do the rest.
+        self.setAcceptDrops(False)
+        self.viewport().setMouseTracking(True)
+        self.setMinimumSize(220, 130)
+
+    @property
+    def drawing(self) -> Drawing:
+        return self.network_scene.drawing
+
+    def refresh(self, change: Change) -> None:
+        if change & Change.STRUCTURE and self._gesture:
+            self._gesture = self._overlay = None  # Its nodes may be gone.
+        if change & Change.LOOK:
+            self.setBackgroundBrush(QColor(colours().canvas))
+        if change & Change.OPENED:
+            self.zoom = self.network_scene.zoom = 1.0
+        self.network_scene.room = QSizeF(self.size())
+        if self.network_scene.refresh(change):
+            self._take_scale()
+        self._drawn = True
+        if change & Change.COVER:
+            self._travel.stop()
+            if self.editor.stage and self.editor.stage.travelling:
+                self._travel.start()
+        if change & Change.COVER or self.editor.stage:
+            self._repaint()
+        if change & Change.SELECTION and self.editor.view.selection and not self._gesture:
+            self.reveal(self.editor.view.selection[-1])
+        self.in_place.refresh(change)
+
+    def zoom_by(self, factor: float, at: QPointF | None = None) -> None:
+        """What is at the given point of the view stays there."""
+        at = at or QPointF(self.viewport().rect().center())
+        most = (
+            _MOST_BLOCK_ZOOM
+            if isinstance(self.drawing, Blocks)
+            else self.zoom * _MOST_SCALE / self.network_scene.scale
+        )
+        point, before = self.mapToScene(at.toPoint()), self.network_scene.sceneRect()
+        shares = (point.x() - before.left()) / before.width(), (point.y() - before.top()) / before.height()
+        zoom, self.zoom = self.zoom, min(max(self.zoom * factor, _LEAST_ZOOM), max(most, 1))
+        self._fit()
+        after = self.network_scene.sceneRect()
+        if after == before and isinstance(self.drawing, Blocks) and min(zoom, factor) > 1:
+            self.zoom = zoom  # Every number is already readable.
+        point = QPointF(after.left() + shares[0] * after.width(), after.top() + shares[1] * after.height())
+        self.pan_by(at - QPointF(self.mapFromScene(point)))
+
+    def fit(self) -> None:
+        self.zoom = 1.0
+        self._fit()
+
+    def pan_by(self, pixels: QPointF) -> None:
+        for bar, distance in (
+            (self.horizontalScrollBar(), pixels.x()),
+            (self.verticalScrollBar(), pixels.y()),
+        ):
+            bar.setValue(bar.value() - round(distance))
+        self.in_place.follow()
+
+    def reveal(self, ref: Ref) -> None:
+        area = self.drawing.rect_of(ref)
+        if area and not self.viewport().rect().contains(self.mapFromScene(area).boundingRect()):
+            self.ensureVisible(area, 30, 30)
+
+    def step(self, quantity: Ref, direction: int, gesture: object) -> None:
+        field = None if isinstance(quantity, tuple) else self.editor.structure.field(quantity)
+        before = self.editor.document.value(quantity)
+        value = self._stepper.step(before, direction, field.step if field else None)
+        self.editor.set_value(quantity, field.kept_in_steps(before, value) if field else value, gesture)
+
+    def activate(self, ref: Ref) -> None:
+        if readings.quantity_of(self.editor.structure, ref) is not None:
+            self.in_place.edit_value(ref)
+        elif isinstance(ref, int):
+            self.in_place.edit_name(ref)
+
+    def show_overlay(self, shape: overlay.Thread | QRectF | None) -> None:
+        self._overlay = shape
+        self._repaint()
+
+    def popup_is_open(self) -> bool:
+        return QApplication.activePopupWidget() is not None
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        visible = self.mapToScene(self.viewport().rect()).boundingRect()
+        if stage := self.editor.stage:
+            running = self._travel.state() == QVariantAnimation.State.Running
+            overlay.paint_stage(painter, self.drawing, stage, self._travel.currentValue() if running else 1.0)
+        if isinstance(self._overlay, overlay.Thread):
+            overlay.paint_thread(painter, self._overlay, visible)
+        elif self._overlay is not None:
+            overlay.paint_band(painter, self._overlay)
+        if self._keyboard_focus:
+            painter.setPen(QPen(QColor(colours().accent), 3 / self.network_scene.scale))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(visible)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        self.in_place.finish()
+        if self._gesture:
+            return
+        if (
+            event.button() == Qt.MouseButton.MiddleButton
+            or event.modifiers() & Qt.KeyboardModifier.AltModifier
+        ):
+            self._gesture = gestures.Pan(self, point)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            adding = bool(
+                event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier)
+            )
+            self._gesture = self._begin(self._hit(point), point, adding)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        hit = self._hit(event.position().toPoint())
+        if hit and hit.part == "body" and isinstance(hit.ref, int):
+            self.in_place.edit_name(hit.ref)
+        elif hit and hit.part == "wire":
+            self.activate(hit.ref)
+        else:
+            self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._gesture.move(event.position().toPoint())
+            return
+        hit = self._hit(event.position().toPoint())
+        self.viewport().setCursor(
+            _CURSORS.get(hit.part, Qt.CursorShape.PointingHandCursor) if hit else Qt.CursorShape.ArrowCursor
+        )
+        self.editor.set_hover(hit.ref if hit and hit.part not in _HEADING_TIPS else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            gesture.finish()
+        if isinstance(gesture, gestures.Move):
+            self._take_scale()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(1.25 ** (event.angleDelta().y() / 120), event.position())
+        else:
+            distance = QPointF(event.pixelDelta() or event.angleDelta() / 2)
+            sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self.pan_by(distance.transposed() if sideways else distance)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._gesture:
+            gesture, self._gesture = self._gesture, None
+            gesture.cancel()
+        elif press_key(self, event):
+            self.editor.set_hover(None)
+        else:
+            event.ignore()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        selection, at = self.editor.view.selection, event.globalPos()
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            hit = self._hit(event.pos())
+            if hit and hit.part in _HEADING_TIPS:
+                self._select_layer(hit.ref)
+            elif not hit or hit.ref not in selection:
+                self.editor.select([hit.ref] if hit else [])
+        elif selection and (area := self.drawing.rect_of(selection[-1])):
+            at = self.mapToGlobal(self.mapFromScene(area.center()))
+        self.menu_wanted.emit(at)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.editor.set_hover(None)
+        elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            hit, text = self._hit(event.pos()), ""
+            if hit:
+                text = (
+                    _HEADING_TIPS.get(hit.part)
+                    or f"{readings.description(self.editor, hit.ref)}\n{_TIPS.get(hit.part, '')}"
+                )
+            QToolTip.showText(event.globalPos(), tip_text(text.strip()), self)
+            return True
+        return super().viewportEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._drawn and QSizeF(self.size()) != self.network_scene.room:
+            self._fit()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._keyboard_focus = event.reason() in (
+            Qt.FocusReason.TabFocusReason,
+            Qt.FocusReason.BacktabFocusReason,
+            Qt.FocusReason.ShortcutFocusReason,
+        )
+        self._repaint()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._keyboard_focus = False
+        self._repaint()
+
+    def _begin(self, hit: Hit | None, point: QPoint, adding: bool) -> gestures.Gesture | None:
+        editor, selection = self.editor, self.editor.view.selection
+        if hit is None:
+            return (
+                gestures.Pan(self, point)
+                if self.zoom > 1 and not adding
+                else gestures.Band(self, point, adding)
+            )
+        ref, part = hit.ref, hit.part
+        if part == "layer":
+            self._select_layer(ref)
+        elif part in ("more", "fewer") and isinstance(ref, int):
+            building.resize_layer(editor, editor.structure.node(ref).layer, 1 if part == "more" else -1)
+        elif adding:
+            editor.select(
+                [other for other in selection if other != ref] if ref in selection else [*selection, ref]
+            )
+        elif part in ("in", "out") and "building" not in editor.view.hidden:
+            return gestures.Connect(self, point, hit)
+        elif part == "target" and isinstance(ref, int):
+            self.in_place.edit_target(ref)
+        elif part == "body" and isinstance(ref, int):
+            editor.select(selection if ref in selection else [ref])
+            return gestures.Move(self, point, ref)
+        else:
+            editor.select([ref])
+            quantity = readings.quantity_of(editor.structure, ref)
+            if part == "value" and quantity is not None:
+                return gestures.Scrub(self, point, ref, quantity)
+            if part in ("up", "down") and quantity is not None:
+                return gestures.Step(self, point, quantity, 1 if part == "up" else -1)
+            return gestures.Pan(self, point)
+        return None
+
+    def _select_layer(self, ref: Ref) -> None:
+        structure = self.editor.structure
+        if isinstance(ref, int):
+            self.editor.select(node.id for node in structure.layers[structure.node(ref).layer])
+
+    def _hit(self, point: QPoint) -> Hit | None:
+        return self.drawing.hit(self.mapToScene(point)) if self._drawn else None
+
+    def _fit(self) -> None:
+        self.network_scene.fit(QSizeF(self.size()), self.zoom)
+        self._take_scale()
+        self.redrawn.emit()
+
+    def _take_scale(self) -> None:
+        if isinstance(self._gesture, gestures.Move):
+            return  # The picture must hold still under the pointer.
+        area, scale = self.network_scene.sceneRect(), self.network_scene.scale
+        if self.editor.document.offsets:  # Moved nodes may lie beyond the tidy arrangement.
+            scale = min(
+                scale, self.zoom * self.width() / area.width(), self.zoom * self.height() / area.height()
+            )
+        self.setSceneRect(area)
+        self.setTransform(QTransform.fromScale(scale, scale))
+        self.in_place.follow()
+
+    def _repaint(self) -> None:
+        self.viewport().update()

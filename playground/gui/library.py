@@ -1,0 +1,183 @@
+"""The list of examples, by chapter, with the user's own folders of lessons after them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu
+
+from playground.core.errors import Refusal
+from playground.formats import native
+from playground.formats.examples import chapters, example_path
+from playground.formats.files import read_bytes
+from playground.gui import kept_examples
+from playground.gui.dialogs import ask_folder
+from playground.gui.editor import Change, Editor
+from playground.gui.files import Files
+from playground.gui.follower import Follower
+from playground.gui.preferences import remember, remembered_list
+from playground.gui.theme import colours, font, px
+from playground.gui.widgets.basics import column, label, tip_text
+
+_MOST_IN_FOLDER = 200
+
+
+@dataclass(frozen=True)
+class Entry:
+    source: str  # An example's id, or a file's path.
+    chapter: str
+    title: str
+    story: str
+    folder: str = ""
+
+
+def entries() -> list[Entry]:
+    found = [
+        _entry(name, chapter, example_path(name)) for chapter, names in chapters().items() for name in names
+    ]
+    for folder in remembered_list("folders"):
+        paths = sorted(Path(folder).glob(f"*{native.SUFFIX}"), key=lambda path: path.name.casefold())
+        found += [_entry(str(path), Path(folder).name, path, folder) for path in paths[:_MOST_IN_FOLDER]]
+    return found
+
+
+def _entry(source: str, chapter: str, path: Path, folder: str = "") -> Entry:
+    try:
+        summary = _summary(path, path.stat().st_mtime)
+    except (OSError, Refusal):
+        summary = native.Summary()
+    return Entry(
+        source, chapter, " ".join(summary.title.split())[:80] or path.stem, summary.story[:400], folder
+    )
+
+
+@lru_cache(maxsize=1024)
+def _summary(path: Path, modified: float) -> native.Summary:
+    return native.summary(read_bytes(path))
+
+
+class Library(Follower):
+    follows = Change.LOOK
+
+    def __init__(self, editor: Editor, files: Files) -> None:
+        super().__init__(editor)
+        self._files = files
+        self._entries = entries()
+        self._rows: list[Entry | None] = []  # None for a chapter's heading.
+        self.search = QLineEdit(placeholderText="Search examples", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search examples")
+        self.search.textChanged.connect(self._fill)
+        self.search.returnPressed.connect(self._open_first)
+        self.list = QListWidget()
+        self.list.setAccessibleName("Examples")
+        self.list.setProperty("role", "library")
+        self.list.setWordWrap(True)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.list.customContextMenuRequested.connect(self._show_menu)
+        self.list.itemSelectionChanged.connect(self._open_selected)
+        self._nothing = label("No example matches. Try a word such as bias or train.", "muted", wrap=True)
+        self.setLayout(column(self.search, self._nothing, self.list, margins=(10, 10, 4, 0), spacing=4))
+        self.layout().setStretch(2, 1)  # type: ignore[union-attr]
+        files.moved.connect(self._mark)
+
+    def refresh(self, change: Change) -> None:
+        self._fill()
+
+    def step(self, by: int) -> None:
+        """Opens the next or previous example."""
+        sources = [entry.source for entry in self._entries]
+        at = sources.index(self._current()) + by if self._current() in sources else 0
+        if 0 <= at < len(sources):
+            self._files.open_source(sources[at])
+
+    def add_folder(self) -> None:
+        if folder := ask_folder(self, "Add a folder of lessons"):
+            if not any(folder.glob(f"*{native.SUFFIX}")):
+                raise Refusal(f"{folder.name} has no {native.SUFFIX} files in it.")
+            self._set_folders([*remembered_list("folders"), str(folder)])
+            self.list.scrollToBottom()
+
+    def _set_folders(self, folders: list[str]) -> None:
+        remember("folders", list(dict.fromkeys(folders)))
+        self._entries = entries()
+        self._fill()
+
+    def _current(self) -> str:
+        return self._files.example or str(self._files.path)
+
+    def _fill(self) -> None:
+        words = self.search.text().casefold().split()
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            self._rows, chapter = [], None
+            for entry in self._entries:
+                if not all(
+                    word in f"{entry.source} {entry.chapter} {entry.title} {entry.story}".casefold()
+                    for word in words
+                ):
+                    continue
+                if (entry.chapter, entry.folder) != chapter:
+                    chapter = (entry.chapter, entry.folder)
+                    self._add_heading(entry.chapter)
+                item = QListWidgetItem(entry.title, self.list)
+                item.setToolTip(tip_text(entry.story))
+                self._rows.append(entry)
+        self._nothing.setVisible(not self._rows)
+        self._mark()
+
+    def _add_heading(self, text: str) -> None:
+        item = QListWidgetItem(text.upper(), self.list)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        item.setFont(font(11, bold=True))
+        item.setForeground(QColor(colours().muted))
+        item.setSizeHint(QSize(0, px(34)))
+        item.setTextAlignment(Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
+        self._rows.append(None)
+
+    def _mark(self) -> None:
+        edited, complete, current = (
+            kept_examples.marked("edited"),
+            kept_examples.marked("complete"),
+            self._current(),
+        )
+        with QSignalBlocker(self.list):
+            self.list.clearSelection()
+            for number, entry in enumerate(self._rows):
+                if entry:
+                    marks = ("  ✓" if entry.source in complete else "") + (
+                        "  • edited" if entry.source in edited else ""
+                    )
+                    self.list.item(number).setText(entry.title + marks.replace(" e", "\u00a0e"))
+                    if entry.source == current:
+                        self.list.setCurrentRow(number)
+
+    def _open_selected(self) -> None:
+        chosen = [self._rows[self.list.row(item)] for item in self.list.selectedItems()]
+        if (
+            chosen
+            and chosen[0]
+            and chosen[0].source != self._current()
+            and not self._files.open_source(chosen[0].source)
+        ):
+            self._mark()
+
+    def _open_first(self) -> None:
+        if entry := next(filter(None, self._rows), None):
+            self._files.open_source(entry.source)
+
+    def _show_menu(self, at: QPoint) -> None:
+        menu, item = QMenu(self), self.list.itemAt(at)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        entry = self._rows[self.list.row(item)] if item else None
+        if entry and entry.source == self._files.example:
+            menu.addAction("Restore example", self._files.restore_example)
+        if entry and entry.folder:
+            others = [folder for folder in remembered_list("folders") if folder != entry.folder]
+            menu.addAction("Remove this folder from the library", lambda: self._set_folders(others))
+        menu.addAction("Add a folder of lessons…", lambda: self.editor.requested.emit("add_folder"))
+        menu.popup(self.list.mapToGlobal(at))

@@ -1,0 +1,226 @@
+"""Turns the table of commands into actions, the menu bar, the toolbar and the canvas's own menu."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSizePolicy, QToolBar, QToolButton
+
+from playground.core.activations import CURVES, Activation
+from playground.core.errors import Refusal
+from playground.gui import appearance, building
+from playground.gui.actions import COMMANDS, MENUS, Command
+from playground.gui.editor import Change
+from playground.gui.files import recent_files
+from playground.gui.icons import icon
+from playground.gui.theme import px
+from playground.gui.widgets.basics import LiveLabel, menu_text
+from playground.gui.widgets.number_box import finish_typing
+
+if TYPE_CHECKING:
+    from playground.gui.window import Window
+
+_TOOLS = (
+    "undo",
+    "redo",
+    None,
+    "add_input",
+    "add_neuron",
+    "add_layer",
+    "add_output",
+    "tidy",
+    None,
+    "walk",
+    "present",
+)
+_LINE_CHOICES = {None: "Automatic", "share": "Contribution", "weight": "Weight", "sensitivity": "Sensitivity"}
+_SETTINGS = {"Digits": "digits", "Text size": "text_size", "Theme": "theme"}
+_MOST_CONNECTABLE = 40
+
+
+class Menus(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._editor = window, window.editor
+        self.actions = {command.id: self._action(command) for command in COMMANDS.values()}
+        self.title = LiveLabel(role="title")
+        self.toolbar = self._toolbar()
+        for name, entries in MENUS.items():
+            menu = window.menuBar().addMenu(name)
+            menu.aboutToShow.connect(self.update_all)
+            for entry in entries:
+                if isinstance(entry, str):
+                    submenu = menu.addMenu(entry)
+                    submenu.aboutToShow.connect(partial(self._fill, submenu))
+                elif entry is None:
+                    menu.addSeparator()
+                else:
+                    menu.addAction(self.actions[entry.id])
+        self._editor.changed.connect(self._follow)
+        self._editor.requested.connect(self.run)
+        window.canvas.menu_wanted.connect(self._show_canvas_menu)
+
+    def run(self, command_id: str) -> None:
+        command, focus = COMMANDS[command_id], QApplication.focusWidget()
+        finish_typing()
+        self._window.canvas.in_place.finish()
+        if isinstance(focus, QLineEdit) and focus.isModified():
+            focus.editingFinished.emit()  # A name that is being typed counts too.
+        try:
+            if command.enabled is None or command.enabled(self._window):
+                command.run(self._window)
+        except Refusal as refusal:
+            self._editor.notify(str(refusal))
+        self.update_all()
+
+    def update_all(self) -> None:
+        for command in COMMANDS.values():
+            self._update(command)
+        history = self._editor.history
+        for name, step in (("undo", history.undo_label), ("redo", history.redo_label)):
+            self.actions[name].setText(f"{name.title()} {(step or '')[:1].lower()}{(step or '')[1:]}".strip())
+
+    def _follow(self, change: Change) -> None:
+        if change & Change.LOOK:
+            self.toolbar.setIconSize(QSize(px(16), px(16)))
+            for name in filter(None, _TOOLS):
+                self.actions[name].setIcon(icon(COMMANDS[name].icon))
+        if change & (
+            Change.STRUCTURE | Change.SELECTION | Change.VIEW | Change.COVER | Change.DATA | Change.LESSON
+        ):
+            self.update_all()
+        elif change != Change.HOVER:
+            self._update(COMMANDS["undo"])
+            self._update(COMMANDS["redo"])
+
+    def _update(self, command: Command) -> None:
+        if command.enabled:
+            self.actions[command.id].setEnabled(bool(command.enabled(self._window)))
+        if command.checked:
+            self.actions[command.id].setChecked(bool(command.checked(self._window)))
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.title, self._window, checkable=command.checked is not None)
+        keys = [
+            k
+            for key in command.keys
+            for k in ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
+        ]
+        action.setShortcuts(list({key.toString(): key for key in keys}.values()))  # Twice would be ambiguous.
+        action.setIconText(command.title.removeprefix("Add ").capitalize())
+        action.setIconVisibleInMenu(False)
+        action.setToolTip(
+            f"{command.title} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+        )
+        action.triggered.connect(lambda: self.run(command.id))
+        if command.on_canvas:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        # On the window as well as in a menu, so that keys work while presenting hides the menu bar.
+        (self._window.canvas if command.on_canvas else self._window).addAction(action)
+        return action
+
+    def _toolbar(self) -> QToolBar:
+        bar = QToolBar("Tools", movable=False)
+        bar.setObjectName("tools")
+        bar.toggleViewAction().setVisible(False)
+        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.title.setAccessibleName("Title")
+        self.title.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.title.setContentsMargins(6, 0, 0, 0)
+        bar.addWidget(self.title)
+        for name in _TOOLS:
+            if name is None:
+                bar.addSeparator()
+                continue
+            bar.addAction(self.actions[name])
+            if isinstance(tool := bar.widgetForAction(self.actions[name]), QToolButton):
+                tool.setAccessibleName(COMMANDS[name].title)
+        self._window.addToolBar(bar)
+        return bar
+
+    def _fill(self, menu: QMenu) -> None:
+        menu.clear()
+        editor, files = self._editor, self._window.files
+        if setting := _SETTINGS.get(menu.title()):
+            for value, text in sorted(
+                appearance.CHOICES[setting].items(), key=lambda pair: int(pair[0]) if pair[0].isdigit() else 0
+            ):
+                _add_choice(
+                    menu,
+                    text,
+                    value == appearance.chosen(setting),
+                    partial(self._window.appearance.choose, setting, value),
+                )
+        elif menu.title() == "Line width shows":
+            for meaning, text in _LINE_CHOICES.items():
+                _add_choice(
+                    menu,
+                    text,
+                    meaning == editor.view.options.get("lines"),
+                    partial(editor.set_option, "lines", meaning),
+                )
+        else:
+            for path in recent_files():
+                menu.addAction(menu_text(path.name), partial(files.open_source, path))
+            if menu.isEmpty():
+                menu.addAction("No files yet").setEnabled(False)
+
+    def _show_canvas_menu(self, at: QPoint) -> None:
+        editor, menu = self._editor, QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.update_all()
+        nodes, builds = building.selected_nodes(editor), self.actions["add_input"].isEnabled()
+        names = [
+            "add_input",
+            "add_neuron",
+            "add_output",
+            "add_layer",
+            "tidy",
+            "fit",
+            "copy_picture",
+            "export_picture",
+        ]
+        if editor.view.selection:
+            names = ["rename", "duplicate", "delete", "off", "frozen", "matrix"]
+            names += ["add_layer", "remove_layer"] if building.selected_layer(editor) else []
+        menu.addActions([self.actions[name] for name in names if self.actions[name].isEnabled()])
+        if builds and not editor.view.selection:
+            loose = menu.addMenu("Add without connections")
+            for text, add in (
+                ("Input", building.add_input),
+                ("Neuron", building.add_neuron),
+                ("Output", building.add_output),
+            ):
+                loose.addAction(text, partial(add, editor, wired=False))
+        if neurons := [node for node in nodes if node.role != "input"]:
+            curves, ids = menu.addMenu("Activation"), [node.id for node in neurons]
+            for name, curve in CURVES.items():
+                if not curve.joint or all(node.role == "output" for node in neurons):
+                    choose = partial(building.set_activation, editor, ids, Activation(name))
+                    _add_choice(
+                        curves, curve.title, all(node.activation.name == name for node in neurons), choose
+                    )
+        if builds and len(nodes) == 1 and nodes[0].role != "output":
+            self._add_connections(menu.addMenu("Connect to"), nodes[0].id)
+        menu.popup(at)
+
+    def _add_connections(self, menu: QMenu, source: int) -> None:
+        structure = self._editor.structure
+        barred = structure.leading_to([source])
+        barred[structure.destination_places[structure.out_of(source)]] = True
+        free = [node for node in structure.neurons if not barred[structure.place[node.id]]]
+        for node in free[-_MOST_CONNECTABLE:]:
+            menu.addAction(
+                menu_text(structure.name(node.id)[:60]),
+                partial(building.connect, self._editor, source, node.id),
+            )
+        menu.setEnabled(bool(free))
+
+
+def _add_choice(menu: QMenu, text: str, checked: bool, choose: Callable[[], object]) -> None:
+    action = menu.addAction(text)
+    action.setCheckable(True)
+    action.setChecked(checked)
+    action.triggered.connect(lambda: choose())

@@ -1,0 +1,54 @@
+"""A problem or a piece of news, with its way out."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from playground.gui.editor import Change, Editor, Notice
+from playground.gui.widgets.basics import button, label, menu_text, row, set_property
+
+_LONGEST = 500
+
+
+class NoticeBar(QFrame):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.notice: Notice | None = None
+        self._text = label(wrap=True)
+        self._text.setAccessibleName("Notice")
+        self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._text.setSizePolicy(QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred))
+        self._text.setWordWrap(True)
+        self._way_out = button("", self._take_way_out)
+        layout = row(self._text, self._way_out, button("Dismiss", self.dismiss), margins=(18, 6, 12, 6))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+        editor.noticed.connect(self._show)
+        editor.changed.connect(self._expire)
+
+    def dismiss(self) -> None:
+        self.notice = None
+        self.hide()
+
+    def _show(self, notice: Notice) -> None:
+        self.notice = notice
+        self._text.setText(notice.text[:_LONGEST])
+        self._way_out.setVisible(notice.way_out is not None)
+        if notice.way_out:
+            self._way_out.setText(menu_text(notice.way_out[0]))
+            self._way_out.setAccessibleName(notice.way_out[0])
+        set_property(self, "role", "problem notice" if notice.problem else "notice")
+        self.show()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._text, notice.text))
+
+    def _expire(self, change: Change) -> None:
+        """A notice is about the network as it was. Going away in mid-drag would move things, so values leave it."""
+        if self.notice and change & (Change.OPENED | Change.STRUCTURE):
+            self.dismiss()
+
+    def _take_way_out(self) -> None:
+        notice = self.notice
+        self.dismiss()
+        if notice and notice.way_out:
+            notice.way_out[1]()

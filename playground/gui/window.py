@@ -1,0 +1,200 @@
+"""The main window. It only puts the parts together."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from PySide6.QtCore import QByteArray, QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtWidgets import QLayout, QMainWindow, QSplitter, QWidget
+
+from playground.core.assembly import dense
+from playground.core.document import Document
+from playground.core.errors import Refusal
+from playground.formats.examples import FIRST, example_ids
+from playground.formats.links import is_link
+from playground.gui import building
+from playground.gui.appearance import Appearance
+from playground.gui.canvas.area import CanvasArea
+from playground.gui.editor import Change, Editor
+from playground.gui.files import Files
+from playground.gui.inspector import Inspector
+from playground.gui.lesson.bar import LessonBar
+from playground.gui.library import Library
+from playground.gui.menus import Menus
+from playground.gui.notice_bar import NoticeBar
+from playground.gui.panel_host import PanelHost
+from playground.gui.preferences import preferences, remember, remembered
+from playground.gui.theme import px
+from playground.gui.widgets.basics import column
+
+_NARROW = 1180  # Below this width, a panel's map leaves no room for the library.
+
+
+class Window(QMainWindow):
+    all: ClassVar[list["Window"]] = []  # Python would otherwise free an open window that nobody holds.
+
+    def __init__(self, work: str | Path | Document | None = None) -> None:
+        super().__init__()
+        self.editor = Editor(work if isinstance(work, Document) else Document.of(dense([[[1.0]]])), self)
+        self.appearance = Appearance(self, self.editor)
+        self.appearance.apply()
+        self.files = Files(self)
+        self._closed_sides = set[str]()
+        self._walk_bar: QWidget | None = None
+        self._assemble()
+        self.menus = Menus(self)
+        self.commands = self.menus.actions
+        self.editor.changed.connect(self._follow)
+        self.files.moved.connect(self._show_name)
+        self.setAcceptDrops(True)
+        self._restore_layout()
+        try:
+            if isinstance(work, Document):
+                self.files.open_document(work)
+            else:
+                last = remembered("last_example")
+                self.files.open_or_refuse(work or (last if last in example_ids() else FIRST))
+        except Refusal:
+            self.deleteLater()
+            raise
+        Window.all.append(self)
+
+    @property
+    def document(self) -> Document:
+        return self.editor.snapshot()
+
+    def shows_side(self, side: str) -> bool:
+        editor = self.editor
+        crowded = side == "library" and editor.property("writing")
+        return not (editor.presenting or crowded or side in self._closed_sides or side in editor.view.hidden)
+
+    def toggle_side(self, side: str) -> None:
+        self._closed_sides ^= {side}
+        self._follow(Change.VIEW)
+
+    def search_examples(self) -> None:
+        self._closed_sides.discard("library")
+        self._follow(Change.VIEW)
+        self.library.search.setFocus()
+        self.library.search.selectAll()
+
+    def focus_canvas(self) -> None:
+        self.canvas.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def tidy(self) -> None:
+        building.tidy(self.editor)
+        self.canvas.fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous() and self.focusWidget() is None:
+            self.canvas.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self not in Window.all:
+            return
+        if not self.files.leave():
+            event.ignore()
+            return
+        if self.editor.presenting:
+            self.menus.run("present")
+        remember("geometry", self.saveGeometry())
+        if all(side.isVisible() for side in (self.library, self.inspector)):
+            remember("columns", self._columns.saveState())
+        remember("closed_sides", " ".join(self._closed_sides))
+        self.files.close()
+        self.editor.closed.emit()
+        Window.all.remove(self)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if source := _dropped(event.mimeData()):
+            self.files.open_source(source)
+
+    def _assemble(self) -> None:
+        editor = self.editor
+        self.library, self.inspector = Library(editor, self.files), Inspector(editor)
+        self.notices, area = NoticeBar(editor), CanvasArea(editor)
+        self.canvas = area.canvas
+        beside, self.present_slot, self._walk_slot = column(), column(), column()
+        self._beside = _holding(beside)
+        self._beside.hide()
+        self.panels = PanelHost(editor, beside, self.inspector.sidebar)
+        self._stage = _splitter(Qt.Orientation.Horizontal, (area, 3), (self._beside, 2))
+        upper = column(self._stage, self._walk_slot, self.present_slot, spacing=0)
+        upper.setStretch(0, 1)
+        self._rows = _splitter(Qt.Orientation.Vertical, (_holding(upper), 1), (self.panels, 0))
+        middle = column(LessonBar(editor), self.notices, self._rows, spacing=0)
+        middle.setStretch(2, 1)
+        self._columns = _splitter(
+            Qt.Orientation.Horizontal, (self.library, 0), (_holding(middle), 1), (self.inspector, 0)
+        )
+        self.setCentralWidget(self._columns)
+        self.panels.opened.connect(self._share_room)
+
+    def _restore_layout(self) -> None:
+        saved, room = preferences(), self.screen().availableGeometry()
+        self._closed_sides = set(remembered("closed_sides").split())
+        geometry, columns = saved.value("geometry"), saved.value("columns")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(min(1366, max(room.width(), 1024)), min(768, room.height()))
+        if not (isinstance(columns, QByteArray) and self._columns.restoreState(columns)):
+            sides = (px(205), px(270)) if self.width() >= _NARROW else (px(165), px(245))
+            self._columns.setSizes([sides[0], self.width() - sum(sides), sides[1]])
+
+    def _share_room(self) -> None:
+        """When a panel opens."""
+        height = (
+            self._rows.height()
+            if self._rows.isVisible() and self._rows.height() > 200
+            else self.height() - 130
+        )
+        panel = min(max(px(255), round(0.38 * height)), round(0.46 * height))
+        self._rows.setSizes([height - panel, panel])
+
+    def _follow(self, change: Change) -> None:
+        editor = self.editor
+        if change & (Change.VIEW | Change.LOOK):
+            self.library.setVisible(self.shows_side("library"))
+            self.inspector.setVisible(self.shows_side("inspector"))
+            self.inspector.setMinimumWidth(px(235))
+            self.menuBar().setVisible(not editor.presenting)
+            self.menus.toolbar.setVisible(not editor.presenting)
+        if change & Change.COVER:
+            if editor.view.walk and self._walk_bar is None:
+                from playground.gui.walk_bar import WalkBar
+
+                self._walk_bar = WalkBar(editor)
+                self._walk_slot.addWidget(self._walk_bar)
+            if self._walk_bar:
+                self._walk_bar.setVisible(editor.view.walk is not None)
+        if change & ~(Change.HOVER | Change.SELECTION):
+            self._show_name()
+
+    def _show_name(self) -> None:
+        name = " ".join(self.files.name.split())
+        self.menus.title.setText(name)
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Network Playground")
+        self.setWindowModified(self.files.unsaved)
+
+
+def _holding(layout: QLayout) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(layout)
+    return holder
+
+
+def _splitter(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(direction, childrenCollapsible=False, handleWidth=1)
+    for place, (widget, stretch) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(place, stretch)
+    return splitter
+
+
+def _dropped(data: QMimeData) -> str | Path | None:
+    files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    return files[0] if files else data.text().strip() if is_link(data.text().strip()) else None
