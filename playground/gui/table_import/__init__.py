@@ -64,5 +64,6 @@ def _use(window: "Window", document: "Document", is_new: bool) -> None:
 
 def _notes_in_brief(document: "Document") -> str:
     notes = data_notes(document)
-    more = [f"The Data panel has all {len(notes)} notes."] if len(notes) > 1 else []
-    return " ".join(notes[-1:] + more)
+    if len(notes) < 3:
+        return " ".join(notes)
+    return f"The Data panel has {len(notes)} notes on what was left out or filled in."

@@ -75,7 +75,7 @@ class Preview(QDialog):
         self._grid = PreviewGrid()
         self._notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._notes.setAccessibleName("Notes on the table")
-        self._notes.setFixedHeight(px(84))
+        self._notes.setFixedHeight(px(96))
         self._problem = label(role="problem", wrap=True)
         self._problem.setAccessibleName("Problem with the table")
         self._uses = {use: QRadioButton(title) for use, (title, _) in _USES.items()}
@@ -84,7 +84,7 @@ class Preview(QDialog):
         self._lay_out()
         self._connect()
         room = parent.screen().availableSize()
-        self.resize(min(px(960), room.width() - 40), min(px(620), room.height() - 60))
+        self.resize(min(px(960), room.width() - 40), min(px(660), room.height() - 60))
 
     def _lay_out(self) -> None:
         settings = [widget for choice, caption in self._captions.items() for widget in (caption, choice)]
@@ -94,15 +94,17 @@ class Preview(QDialog):
         for place, (use, radio) in enumerate(self._uses.items()):
             radio.setAccessibleName(radio.text())
             uses.addWidget(radio, place, 0)
-            uses.addWidget(label(_USES[use][1], "muted", wrap=True), place, 1)
+            uses.addWidget(label(_USES[use][1], "muted"), place, 1)
         cancel = button("Cancel", self.reject)
         for each in cancel, self._open:  # Enter in the header box must not open the table unseen.
             each.setAutoDefault(False)
         top = row(*settings, label("Header row"), self._header, self._skip, STRETCH, self._size)
-        bottom = row(uses, column(STRETCH, row(cancel, self._open)))
-        self.setLayout(
-            column(top, self._grid, self._problem, self._notes, bottom, margins=(16,) * 4, spacing=12)
+        bottom = row(STRETCH, cancel, self._open)
+        layout = column(
+            top, self._grid, self._problem, self._notes, uses, bottom, margins=(16,) * 4, spacing=12
         )
+        layout.setStretchFactor(self._grid, 1)
+        self.setLayout(layout)
 
     def _connect(self) -> None:
         self._sheet.chosen.connect(lambda sheet: self._change(sheet=sheet, header_row=None, styles={}))

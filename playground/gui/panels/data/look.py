@@ -158,7 +158,9 @@ class Look(Follower):
         self._about.setAccessibleName("About this column")
         self._leave = button("Leave out outliers", self._leave_outliers, _RULE)
         self._bring = button("Bring back", self._bring_back, "Use the rows that were left out again")
-        self.setLayout(column(self._list, row(self._about, self._leave, self._bring), spacing=2))
+        foot = row(self._about, self._leave, self._bring)
+        foot.setStretchFactor(self._about, 1)
+        self.setLayout(column(self._list, foot, spacing=2))
         self._list.selectionModel().currentChanged.connect(self._describe)
 
     def refresh(self, change: Change) -> None:

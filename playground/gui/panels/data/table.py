@@ -189,10 +189,10 @@ class RowsTable(QTableView):
                 names = ("wrong",) if heading.kind == "error" else heading.field.categories[:20]
                 texts += [f"{name} (100%)" if heading.kind == "prediction" else name for name in names]
             elif heading.is_result:
-                texts.append("−0.00" + "0" * look().digits)
+                texts.append("−0.0" + "0" * look().digits)
             else:
                 texts += [
                     "left out",
                     *(self.rows.cell(row, column).text for row in range(min(8, self.rows.rowCount()))),
                 ]
-            self.setColumnWidth(column, min(max(map(metrics.horizontalAdvance, texts)), px(170)) + px(22))
+            self.setColumnWidth(column, min(max(map(metrics.horizontalAdvance, texts)), px(170)) + px(18))
