@@ -184,7 +184,8 @@ class Forward:
             unscaled = Number(name, value, node.id, Slot("feature" if feature.scaled else "input", node.id))
             if feature.kind == "category":
                 categories = structure.field(feature.fields[0]).categories
-                note = f"1 for {categories[feature.category]}, otherwise 0; it is {categories[int(typed[0].value)]}"
+                own, actual = categories[feature.category], categories[int(typed[0].value)]
+                note = f"1 for {own}, otherwise 0. Here it is {actual}"
                 equations.append(Equation(name, (Term(ALONE, (unscaled,)),), unscaled, note=note))
             else:
                 equations.append(Equation(name, (Term(_DERIVED[feature.kind], typed),), unscaled))

@@ -48,7 +48,7 @@ def cell_text(cell: Cell, digits: int) -> str:
 def layer_product(
     forward: Forward, node: Node, focus: Ref | None, hides: Hides, most: tuple[int, int] = (8, 8)
 ) -> LayerProduct:
-    """Of the layer that holds `node`, with its row lit. Past `most` rows and columns, a part around the focus."""
+    """Of `node`'s layer, with its row lit. Past `most` rows and columns, only the part around the focus."""
     structure, network = forward.structure, forward.network
     layer = structure.layers[node.layer]
     span = structure.layer_spans[node.layer]

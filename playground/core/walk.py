@@ -29,7 +29,7 @@ class Step:
 
     def __init__(self, document: Document, result: Result, walk: Walk, view: View) -> None:
         self.document, self.view, self.structure = document, view, document.structure
-        self.checking: bool = getattr(walk, "checking", False)
+        self.checking = walk.checking
         self.chosen = Cover.of(self.structure, view.covered)
         self.route = route_of(document, walk)
         self.position = min(max(walk.position, int(self.checking)), len(self.route) - 1)
@@ -226,14 +226,20 @@ def route_of(document: Document, walk: Walk) -> Itinerary:
 
         backward = backprop.has_target(document)
         direct = losses.uses_cross_entropy(document.structure, document.settings)
-    checking = getattr(walk, "checking", False)
+    checking = walk.checking
     return itinerary_for(document.structure, "neuron" if checking else walk.grain, backward, direct, checking)
 
 
 def stage_at(
-    document: Document, result: Result, walk: Walk, digits: int, view: View | None = None
+    document: Document,
+    result: Result,
+    walk: Walk,
+    digits: int,
+    covered: frozenset[Ref] = frozenset(),
+    locked: frozenset[str | Ref] = frozenset(),
 ) -> WalkStage:
-    step = Step(document, result, walk, view or View())
+    """What is `covered` stays so throughout, and what is `locked` does not learn."""
+    step = Step(document, result, walk, View(covered=covered, locked=locked))
     return WalkStage(
         position=step.position,
         length=len(step.route),

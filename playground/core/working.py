@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -89,7 +89,7 @@ class Term(NamedTuple):
         return cls(ALONE, (number,), number, number.ref)
 
     def pieces(self, digits: int, added: bool = False, names: bool = False) -> list[Piece]:
-        """A negative number goes in brackets after a sign (with `added`, the + before the term) or squared."""
+        """A negative number goes in brackets after a sign (with `added`, the + before it) or squared."""
         parts, pieces = self.form.parts, []
         for at, (part, raised) in enumerate(parts):
             if isinstance(part, str):
@@ -168,12 +168,15 @@ class Equation:
             yield "≈" if rounded else "=", [term.worked() for term in self.terms]
         yield self.total.relation(digits), [Term.alone(self.result)]
 
-    def behind(self, hides: Hides) -> "Equation":
+    def with_numbers(self, change: Callable[[Number], Number]) -> "Equation":
         terms = tuple(
-            Term(form, tuple(n.behind(hides) for n in numbers), product and product.behind(hides), ref)
+            Term(form, tuple(map(change, numbers)), product and change(product), ref)
             for form, numbers, product, ref in self.terms
         )
-        return replace(self, terms=terms, result=self.result.behind(hides))
+        return Equation(self.subject, terms, change(self.result), self.unit, self.note)
+
+    def behind(self, hides: Hides) -> "Equation":
+        return self.with_numbers(lambda number: number.behind(hides))
 
     def unit_text(self, digits: int) -> str:
         return f" {self.unit}" if self.unit and self.result.text(digits) != OVERFLOW else ""

@@ -1,0 +1,104 @@
+"""What the panel shows for the editor's present state: already covered, so nothing later can give it away."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+from playground.core.explain import Forward, covers, is_plain
+from playground.core.matrices import LayerProduct, layer_product
+from playground.core.structure import Node
+from playground.core.walk import node_of, step_of
+from playground.core.working import Equation, Slot
+from playground.gui.editor import Editor
+from playground.gui.theme import look
+
+Mode = Literal["terms", "matrix", "backward"]
+SHOW = "arithmetic.show"
+Part = Equation | LayerProduct | str  # A string is a remark.
+
+_MOST_INPUTS = 4
+_MOST_IN_LINE = 5
+_NO_TARGET = (
+    "Going backward starts from an error, and an error needs a target. "
+    "Select an output and type its target, or click a row in the Data panel."
+)
+
+
+class Content:
+    """With `following`, a walk decides what is shown. Without, the selection and the chosen mode do."""
+
+    def __init__(self, editor: Editor, following: bool) -> None:
+        self.editor, self.structure = editor, editor.structure
+        self.step = step = step_of(editor.stage)
+        self.following = step is not None and (following or step.checking)
+        self.checking = step is not None and step.checking
+        self.forward = step.forward if step else Forward(editor.result, editor.cover)
+        self.node = editor.view.neuron(self.structure)
+        self.selected = next(reversed(editor.view.selection), None)
+        chosen = editor.view.options.get(SHOW)
+        self.mode: Mode = "matrix" if chosen == "matrix" else "backward" if chosen == "backward" else "terms"
+        if step and self.following:
+            self.node = node_of(step, self.node)
+            by_layer = self.mode == "matrix" and not self.checking and step.kind in ("start", "forward")
+            self.mode = "backward" if step.is_backward else "matrix" if by_layer else "terms"
+
+    def hides(self, slot: Slot) -> bool:
+        return self.step.hides(slot) if self.step else covers(self.editor.cover, slot)
+
+    def parts(self, most: int = 8) -> Sequence[Part]:
+        """`most` is how many rows and columns of a matrix there is room for."""
+        if self.mode != "matrix":
+            return self._equations
+        product = layer_product(self.forward, self.node, self.selected, self.hides, (most, most))
+        if len(self.structure.into(self.node.id)) > _MOST_IN_LINE:
+            return [product]
+        return [product, self.forward.weighted_sum(self.node).behind(self.hides)]
+
+    def as_text(self) -> str:
+        digits = look().digits
+        return "\n".join(part if isinstance(part, str) else part.as_text(digits) for part in self.parts())
+
+    @property
+    def has_curve(self) -> bool:
+        apart = self.checking or (self.following and self.step is not None and self.step.kind == "inputs")
+        return self.mode == "terms" and self.node.activation.name != "linear" and not apart
+
+    @cached_property
+    def _equations(self) -> list[Part]:
+        return [part if isinstance(part, str) else part.behind(self.hides) for part in self._uncovered()]
+
+    def _uncovered(self) -> Sequence[Equation | str]:
+        step, node = self.step if self.following else None, self.node
+        if step and step.kind == "finish":
+            return [step.caption(look().digits)]
+        if step and (self.checking or step.kind in ("inputs", "error")):
+            return step.equations
+        keep = None if step else self.selected
+        if self.mode == "terms":
+            return [*([] if step else self._inputs()), *self.forward.neuron(node, keep)]
+        from playground.core.backprop import Backward, has_target  # Not needed for the first screen.
+
+        if not has_target(self.editor.document):
+            return [_NO_TARGET]
+        backward = (
+            self.step.backward
+            if self.step
+            else Backward(self.editor.document, self.forward, self.editor.view)
+        )
+        error = backward.error() if node.role == "output" and not step else []
+        return [*error, *backward.neuron(node, keep)]
+
+    def _inputs(self) -> list[Equation | str]:
+        """How the inputs that feed this neuron are scaled or derived: all of a few, or the one in focus."""
+        structure, selected = self.structure, self.selected
+        places = structure.source_places[self.forward.shown_weights(self.node.id, selected)]
+        prepared: list[Node] = [
+            node
+            for place in places.tolist()
+            if (node := structure.nodes[place]).role == "input" and not is_plain(node)
+        ]
+        if len(prepared) <= _MOST_INPUTS:
+            return [*self.forward.inputs(prepared)]
+        wanted = selected[0] if isinstance(selected, tuple) else selected
+        one = next((node for node in prepared if node.id == wanted), prepared[0])
+        return [*self.forward.input(one), "Click a term to see how its input is prepared."]

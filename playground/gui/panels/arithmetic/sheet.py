@@ -1,0 +1,189 @@
+"""The surface that the arithmetic is painted on, at the largest size that fits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from playground.core.matrices import LayerProduct
+from playground.core.structure import Ref
+from playground.core.working import Equation
+from playground.gui.panels.arithmetic.content import Part
+from playground.gui.theme import colours, font, look, px
+from playground.gui.typeset.blocks import Block, Page, Style, Zone
+from playground.gui.typeset.equations import set_equation, set_in_line
+from playground.gui.typeset.grids import set_product
+
+
+class _Fit(NamedTuple):
+    size: int
+    compact: bool = False
+    ledger: bool = False
+    most: int = 8
+
+
+# From the best to the last resort, which scrolls.
+_EQUATION_FITS = (
+    *(_Fit(size) for size in (28, 24, 21, 19)),
+    *(_Fit(size, True) for size in (19, 17, 15)),
+    *(_Fit(size, True, True) for size in (19, 17, 15, 14)),
+)
+_MATRIX_FITS = (
+    *(_Fit(size, True) for size in (24, 21, 18, 16, 14)),
+    *(_Fit(14, True, most=most) for most in (6, 5, 4, 3)),
+)
+_BAR = 10  # Kept free for the scroll bar, so that its coming and going never changes the layout.
+
+
+class Sheet(QAbstractScrollArea):
+    picked = Signal(object)  # Zone
+    hovered = Signal(object)  # Ref | None
+    copy_wanted = Signal()
+    moved = Signal()  # Laid out again, or scrolled.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Arithmetic working")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.page, self.style_used = Page(), Style(14, 11, look().digits)
+        self.is_lit: Callable[[Zone], bool] = lambda zone: False
+        self.rim: Callable[[Zone], str] = lambda zone: "outline"
+        self._parts: Callable[[int], Sequence[Part]] = lambda most: ()
+        self._base, self._fits, self._fit = self.style_used, _EQUATION_FITS, 0
+        self._hovered: Ref | None = None
+
+    def show_parts(
+        self, parts: Callable[[int], Sequence[Part]], base: Style, matrix: bool, afresh: bool
+    ) -> None:
+        """Unless `afresh`, the type never grows again, so that it holds still while a number is being edited."""
+        self._parts, self._base = parts, base
+        self._fits = _MATRIX_FITS if matrix else _EQUATION_FITS
+        self._lay_out(afresh)
+
+    def on_screen(self, area: QRectF) -> QRectF:
+        return area.translated(self._origin())
+
+    def bring_into_view(self, wanted: Callable[[Zone], bool]) -> None:
+        if zone := next(filter(wanted, self.page.zones()), None):
+            area, port = self.on_screen(zone.area).adjusted(-4, -4, 4, 4), self.viewport()
+            for bar, start, over in (
+                (self.verticalScrollBar(), area.top(), area.bottom() - port.height()),
+                (self.horizontalScrollBar(), area.left(), area.right() - port.width()),
+            ):
+                bar.setValue(bar.value() + round(min(start, max(over, 0))))
+
+    def paint_picture(self, painter: QPainter) -> None:
+        painter.translate(self._origin())
+        top = self.verticalScrollBar().value()
+        self.page.paint(painter, self.is_lit, self.rim, (top - px(12), top + self.height()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, 40)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(colours().surface))
+            self.paint_picture(painter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.size() != self.property("laid out for"):
+            self._lay_out(afresh=True)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        self.viewport().update()
+        self.moved.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (zone := self._zone_at(event.position())):
+            self.picked.emit(zone)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        zone = self._zone_at(event.position())
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if zone else Qt.CursorShape.ArrowCursor)
+        self._hover(zone.ref if zone else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right select the term before or after the lit one."""
+        by = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        zones = list({zone.ref: zone for zone in self.page.zones() if isinstance(zone.ref, tuple)}.values())
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_wanted.emit()
+        elif by and zones:
+            lit = next((at for at, zone in enumerate(zones) if self.is_lit(zone)), min(-by, 0))
+            self.picked.emit(zones[(lit + by) % len(zones)])
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        is_key = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if is_key and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _hover(self, ref: Ref | None) -> None:
+        if ref != self._hovered:
+            self._hovered = ref
+            self.hovered.emit(ref)
+
+    def _zone_at(self, point: QPointF) -> Zone | None:
+        point = point - self._origin()
+        found = [
+            zone
+            for zone in self.page.zones()
+            if (zone.ref or zone.look == "box") and zone.area.contains(point)
+        ]
+        return next((zone for zone in found if zone.look == "box"), found[0] if found else None)
+
+    def _origin(self) -> QPointF:
+        return QPointF(px(16) - self.horizontalScrollBar().value(), px(5) - self.verticalScrollBar().value())
+
+    def _lay_out(self, afresh: bool) -> None:
+        self.setProperty("laid out for", self.size())
+        room, height = self.width() - px(16) - px(6) - _BAR, self.height() - px(8)
+        for self._fit in range(0 if afresh else min(self._fit, len(self._fits) - 1), len(self._fits)):
+            fit = self._fits[self._fit]
+            size, small = font(fit.size).pixelSize(), font(max(11.5, 0.6 * fit.size)).pixelSize()
+            style = replace(self._base, size=size, small=small, compact=fit.compact, ledger=fit.ledger)
+            last, blocks = self._fit == len(self._fits) - 1, []
+            for part in self._parts(fit.most):
+                blocks.append(self._set(part, room, style))
+                self.page = Page.of(blocks, room, style)
+                if not last and (self.page.width > room + 0.5 or self.page.height > height):
+                    break
+            else:
+                self.page = Page.of(blocks, room, style)
+                break
+        self.style_used = style
+        wide = self.page.width > room + _BAR
+        for bar, over, page in (
+            (self.verticalScrollBar(), self.page.height - height + _BAR * wide, height),
+            (self.horizontalScrollBar(), (self.page.width - room) * wide, room),
+        ):
+            bar.setRange(0, max(0, round(over)))
+            bar.setPageStep(max(page, 1))
+            bar.setSingleStep(px(20))
+        self.viewport().update()
+        self.moved.emit()
+
+    def _set(self, part: Part, room: float, style: Style) -> Block:
+        if isinstance(part, LayerProduct):
+            block = set_product(part, room, style)
+        elif isinstance(part, Equation):
+            in_line = self._fits is _MATRIX_FITS
+            return set_in_line(part, room, style, named=False) if in_line else set_equation(part, room, style)
+        else:
+            block = Block(height=style.small_line + 0.3 * style.size)
+            block.write_wrapped(
+                0, part, min(style.size, max(style.small, font(13).pixelSize())), room, "muted"
+            )
+        block.width = max(block.width, room if isinstance(part, LayerProduct) else 0)
+        return block
