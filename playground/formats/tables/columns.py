@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from playground.core.numbers import format_number
 from playground.core.table import Column, NumberStyle
 from playground.formats.tables.layout import Layout
 from playground.formats.tables.numbers import NumberCells, may_be_numbers
@@ -41,6 +42,20 @@ def read_columns(layout: Layout, options: Options, progress: Progress) -> tuple[
         unit = column.unit or (layout.units[index] if index < len(layout.units) else "")
         columns.append(replace(column, unit=unit, is_unnamed=not headings[index]))
     return tuple(columns)
+
+
+def without_bare_total(columns: tuple[Column, ...], layout: Layout) -> tuple[Column, ...]:
+    """A totals row needs no label to be known: its first cell is empty, and its numbers are the sums."""
+    filled = [column for column in columns if not np.isnan(column.values[-1])]
+    if len(layout.rows) < 4 or columns[0].gaps != 1 or columns[0] in filled or not filled:
+        return columns
+    with np.errstate(all="ignore"):
+        for column in filled:
+            above, last = column.values[:-1], column.values[-1]
+            if column.is_text or last in above or not np.isclose(np.nansum(above), last, rtol=1e-6, atol=0):
+                return columns
+    layout.leave_out([len(layout.rows) - 1], "a total")
+    return tuple(replace(column, values=column.values[:-1]) for column in columns)
 
 
 def _unique(headings: Sequence[str]) -> list[str]:
@@ -84,7 +99,8 @@ def _style(
             return "point"
         if len(elsewhere) == 1:
             style = next(iter(elsewhere))
-            layout.notes.append(f"{place} was read with a decimal {style}, like the other columns.")
+            value = format_number(numbers.values(style)[row], 15)
+            layout.notes.append(f"{place} was read as {value}, as other columns have a decimal {style}.")
             return style
     layout.problems.append(
         f"{place} could have a decimal mark or a thousands mark. Choose decimal point or decimal comma."
@@ -100,8 +116,10 @@ def _number_column(numbers: NumberCells, name: str, style: NumberStyle, layout: 
         (np.flatnonzero(np.isinf(values)).tolist(), "is too large, so it is a gap"),
         (numbers.rows_against(style), f"was read with a decimal {other}"),
     ]
-    if "%" in numbers.units:
-        remarks.append((numbers.rows_without_unit(), "has no % sign, and was read as if it had"))
+    if numbers.units:
+        remarks.append(
+            (numbers.rows_without_unit(), f"has no unit, and was taken to be in {numbers.units[0]}")
+        )
     for rows, remark in remarks:
         if rows:
             place = _place(layout, rows[0], name, numbers.text(rows[0]))

@@ -9,7 +9,7 @@ from playground.core.limits import check_file_size, check_table_size
 from playground.core.table import NumberStyle, Table
 from playground.formats.csv_out import csv_text
 from playground.formats.files import read_bytes
-from playground.formats.tables.columns import read_columns
+from playground.formats.tables.columns import read_columns, without_bare_total
 from playground.formats.tables.delimited import read_delimited
 from playground.formats.tables.layout import Layout, find_layout
 from playground.formats.tables.options import Options, Progress, quoted
@@ -80,6 +80,7 @@ def _read(data: bytes, name: str, options: Options, progress: Progress) -> Table
             0, f"Sheet {quoted(grid.source.sheet or '')} was read, of {len(grid.source.sheets)} sheets."
         )
     columns = read_columns(layout, options, lambda share: progress(0.5 + share / 2))
+    columns = without_bare_total(columns, layout)
     if layout.problems and not options.lenient:
         raise Refusal(layout.problems[0])
     source = replace(grid.source, header_row=layout.header_row)
