@@ -10,7 +10,6 @@ from playground.core.dataset import Dataset
 from playground.core.errors import Refusal
 from playground.core.network import Network
 from playground.core.settings import Settings
-from playground.core.structure import Structure
 from playground.core.view import View
 
 if TYPE_CHECKING:
@@ -143,10 +142,6 @@ class Lesson:
     def place(self, page_id: int) -> int:
         """The first page stands in for one that does not exist."""
         return next((place for place, page in enumerate(self.pages) if page.id == page_id), 0)
-
-    def pruned(self, structure: Structure) -> "Lesson":
-        """Pages refer to their own networks, so a deletion leaves them whole."""
-        return self
 
 
 @dataclass(frozen=True)

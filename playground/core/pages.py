@@ -26,13 +26,11 @@ def awaits_guess(page: Page, work: Work) -> bool:
 
 
 def page_view(page: Page, work: Work) -> View:
-    """While a guess is awaited, its number is covered and nothing that decides it can change."""
+    """A question's answer lifts the covers. While a guess is awaited, nothing that decides it can change."""
     question, view = page.question, page.view
-    if question is None or question.kind != "guess":
-        return view
-    if work.answers:
-        return replace(view, covered=frozenset())
-    return replace(view, covered=view.covered | {question.output}, locked=view.locked.union(LOCKABLE))
+    if question and awaits_guess(page, work):
+        return replace(view, covered=view.covered | {question.output}, locked=view.locked.union(LOCKABLE))
+    return replace(view, covered=frozenset()) if question and work.done else view
 
 
 def work_on_show(document: Document, page: Page) -> Setup:

@@ -39,6 +39,11 @@ def edit_lesson(window: "Window") -> None:
     (window.findChild(LessonDock) or LessonDock(window)).writer.begin()
 
 
+def stop_writing(window: "Window") -> None:
+    if dock := window.findChild(LessonDock):
+        dock.writer.end()
+
+
 class LessonDock(QDockWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__("Lesson editor", window)

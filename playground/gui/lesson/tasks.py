@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from playground.core import goals
 from playground.core.lesson import MAX_LABEL, MAX_TEXT, Page, Question, Work, current_page
-from playground.core.pages import awaits_guess, page_view
+from playground.core.pages import awaits_guess
 from playground.core.questions import answered_number, is_close, revealed_number, settles, with_answer
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
@@ -99,8 +99,11 @@ class _QuestionTask(Follower):
     def answer(self, text: str) -> None:
         if is_writing(self.editor):
             self.editor.notify("To try the question, choose Preview.", problem=False)
-        else:
-            set_progress(self.editor, with_answer(self.editor.document.progress, self.page, text))
+            return
+        was_done = self.work.done
+        set_progress(self.editor, with_answer(self.editor.document.progress, self.page, text))
+        if self.work.done and not was_done:
+            self.editor.change_view(covered=frozenset(), locked=self.page.view.locked)
 
     def refresh(self, change: Change) -> None:
         answers = self.work.answers
@@ -178,11 +181,8 @@ class GuessTask(NumberTask):
             self.box.setFocus()
 
     def answer(self, text: str) -> None:
-        if self.work.answers:
-            return
-        super().answer(text)
-        if self.work.answers:
-            self.editor.change_view(covered=frozenset(), locked=page_view(self.page, self.work).locked)
+        if not self.work.answers:
+            super().answer(text)
 
     def refresh(self, change: Change) -> None:
         editor, output = self.editor, self.question.output

@@ -1,0 +1,132 @@
+"""The one row of controls under the canvas while presenting."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QBoxLayout, QMenu, QPushButton, QWidget
+
+from playground.core.activations import CURVES, Activation
+from playground.core.controls import is_locked
+from playground.core.structure import Ref
+from playground.gui import building
+from playground.gui.editor import Change
+from playground.gui.follower import Follower
+from playground.gui.inspector.rows import QuantityRow
+from playground.gui.panels import PANELS
+from playground.gui.widgets.basics import STRETCH, Choice, button, label, row
+from playground.gui.widgets.number_box import NumberBox
+
+if TYPE_CHECKING:
+    from playground.gui.window import Window
+
+_MORE = (
+    *("undo", "reset", "walk", None),
+    *("add_input", "add_neuron", "add_layer", "add_output", None),
+    *(f"panel.{kind.name}" for kind in PANELS),
+    *(None, "inspector"),
+)
+_MOST_SEARCHED = 100
+_LONGEST_NAME = 16
+
+
+class PresentStrip(Follower):
+    """Shows the selected neuron's activation, or the learning rate while training, or else one number."""
+
+    follows = Change.ALL & ~Change.HOVER
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window.editor)
+        editor = self.editor
+        self.setAccessibleName("Presenting controls")
+        self._number = QuantityRow(editor)
+        if isinstance(layout := self._number.layout(), QBoxLayout):
+            layout.setDirection(QBoxLayout.Direction.LeftToRight)
+            layout.setStretch(0, 5)
+            layout.setStretch(1, 2)
+        self._rate, self._activation = NumberBox("Learning rate", least=0), Choice("Activation")
+        self._rate.edited.connect(self._set_rate)
+        self._activation.chosen.connect(self._set_activation)
+        self._rate_row, self._activation_row = QWidget(), QWidget()
+        self._rate_row.setLayout(row(label("Learning rate"), self._rate, STRETCH))
+        self._activation_row.setLayout(row(label("Activation"), self._activation, STRETCH))
+        self._cover = button("Cover", partial(editor.requested.emit, "cover"), "Cover or reveal the outputs")
+        more, menu = QPushButton("More  "), QMenu(self)
+        more.setAccessibleName("More commands")
+        more.setMenu(menu)
+        for name in _MORE:
+            menu.addAction(window.commands[name]) if name else menu.addSeparator()
+        menu.aboutToShow.connect(window.menus.update_all)
+        leave = button("Exit", partial(editor.requested.emit, "present"), "Stop presenting (Escape)")
+        needed = row(self._number, self._rate_row, self._activation_row)
+        needed.addStretch(0)
+        for place in range(3):
+            needed.setStretch(place, 1)
+        whole = row(needed, self._cover, more, leave, margins=(20, 4, 16, 4))
+        whole.setStretch(0, 1)
+        self.setLayout(whole)
+
+    def refresh(self, change: Change) -> None:
+        editor, view = self.editor, self.editor.view
+        if change & (Change.STRUCTURE | Change.SELECTION | Change.VIEW):
+            self._choose_controls()
+            change = Change.ALL
+        self._number.refresh(change, selected=self._number.quantity in view.selection)
+        self._rate.setValue(editor.document.settings.rate)
+        if change & Change.COVER:
+            self._cover.setText("Uncover" if view.covered else "Cover")
+            self._cover.setAccessibleName(self._cover.text())
+
+    def _choose_controls(self) -> None:
+        view, structure = self.editor.view, self.editor.structure
+        neurons = [node for node in building.selected_nodes(self.editor) if node.role != "input"]
+        curves = bool(neurons) and "activations" not in view.locked
+        rate = view.panel == "train" and "train.rate" not in view.hidden and "settings" not in view.locked
+        rate = rate and not curves and not any(isinstance(ref, tuple) for ref in view.selection)
+        quantity = None if curves or rate else self._free_quantity()
+        self._rate_row.setVisible(rate)
+        self._activation_row.setVisible(curves)
+        self._number.bind(quantity, "" if quantity is None else self._short_name(quantity))
+        if curves:
+            neuron = neurons[-1]
+            self._activation.set_options(
+                (curve.title, name)
+                for name, curve in CURVES.items()
+                if name == neuron.activation.name
+                or (curve.common and (neuron in structure.outputs or not curve.joint))
+            )
+            self._activation.set_value(neuron.activation.name)
+
+    def _free_quantity(self) -> Ref | None:
+        """The number in focus, unless the page has locked it and left another free."""
+        view, structure = self.editor.view, self.editor.structure
+        if structure.image_shape and not view.selection:
+            return None
+        others = chain(structure.column, map(structure.key, range(len(structure.sources))))
+        candidates = chain([view.quantity(structure)], islice(others, _MOST_SEARCHED))
+        return next((ref for ref in candidates if not is_locked(view, ref)), None)
+
+    def _short_name(self, quantity: Ref) -> str:
+        def short(ref: int) -> str:
+            name = self.editor.structure.name(ref)
+            return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+        if isinstance(quantity, int):
+            return short(quantity)
+        source, destination = quantity
+        return (
+            f"Bias of {short(destination)}" if source is None else f"{short(source)} → {short(destination)}"
+        )
+
+    def _set_rate(self, rate: float) -> None:
+        self.editor.edit(
+            "Change learning rate",
+            lambda d: replace(d, settings=replace(d.settings, rate=rate)),
+            self._rate.gesture,
+        )
+
+    def _set_activation(self, name: str) -> None:
+        neurons = [node.id for node in building.selected_nodes(self.editor) if node.role != "input"]
+        building.set_activation(self.editor, neurons, Activation(name))
+        self._choose_controls()
