@@ -11,7 +11,7 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.core.network import Network
 from playground.core.passes import Pass
-from playground.core.plan import Plan, plan_for
+from playground.core.plan import plan_for
 from playground.core.samples import Samples
 from playground.core.settings import Settings
 from playground.core.structure import Structure
@@ -64,7 +64,7 @@ class Loss:
             return float(self.terms(self.judged(sent), rows.targets.T).sum())
 
     def errors(self, outputs: Floats, targets: Floats, out: Floats) -> None:
-        """Output − target: the slope by each output of half the squared error, and of cross-entropy by each sum."""
+        """Output − target: half the squared error's slope by each output, or cross-entropy's by each sum."""
         if self.cross_entropy and self._joint:
             known = np.where(np.isnan(targets), 0, targets)
             np.subtract((np.exp(outputs) if self._logarithms else outputs) * known.sum(axis=0), known, out)
@@ -84,9 +84,10 @@ class Loss:
         return total / rows if self.mean and rows else total
 
 
-def chunk_rows(plan: Plan) -> int:
-    """As many rows as go through in a few milliseconds."""
-    return max(1, min(100_000 // plan.height, 20_000_000 // plan.size))
+def chunk_rows(structure: Structure) -> int:
+    """As many rows as go forward and back in a few milliseconds."""
+    nanoseconds = plan_for(structure).size // 5 + 25 * len(structure.neurons) + 5 * len(structure.inputs)
+    return min(max(16, 3_000_000 // nanoseconds), 8_000)
 
 
 def has_steps(structure: Structure) -> bool:
@@ -97,7 +98,7 @@ def forward(network: Network, samples: Samples) -> Iterator[tuple[Samples, Pass]
     """Each chunk of the rows, with its finished pass. The next chunk overwrites that."""
     plan = plan_for(network.structure)
     weights, sent = plan.flat(network.effective), None
-    for chunk in samples.chunks(chunk_rows(plan)):
+    for chunk in samples.chunks(chunk_rows(network.structure)):
         if sent is None or sent.inputs.shape[1] != len(chunk):
             sent = Pass(plan, weights, len(chunk))
         sent.inputs[...] = chunk.features.T

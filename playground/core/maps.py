@@ -13,6 +13,7 @@ from playground.core.arrays import Floats
 from playground.core.document import Document
 from playground.core.fields import Field
 from playground.core.samples import Task, task_of
+from playground.core.structure import Structure
 from playground.core.view import View
 
 FEWEST_ROWS = 4  # With fewer, the numbers in the neurons say more than maps would.
@@ -108,10 +109,21 @@ def shade_range(task: Task) -> tuple[Floats, Floats]:
     return middle, np.where(reach == 0, 1.0, reach)
 
 
+def as_chances(structure: Structure, outputs: Floats) -> Floats:
+    """Log-softmax outputs are drawn as the chances that they stand for. Others stay as they are."""
+    return np.exp(outputs) if structure.outputs[0].activation.name == "log_softmax" else outputs
+
+
+def node_shades(structure: Structure, values: Floats, places: slice) -> Floats:
+    """From −1 to 1, for inputs and hidden neurons. One without bounds is shaded up to its own largest value."""
+    chosen = values[places]
+    largest = np.abs(chosen).reshape(len(chosen), -1).max(axis=1)
+    largest[[node.activation.curve.bounds is not None for node in structure.nodes[places]]] = 1
+    return np.asarray((chosen.T / largest).T)
+
+
 def output_shades(task: Task, outputs: Floats) -> Floats:
     """From −1 to 1, for scaled [output][…] values."""
-    if task.structure.outputs[0].activation.name == "log_softmax":
-        outputs = np.exp(outputs)
     middle, reach = (each.astype(outputs.dtype) for each in shade_range(task))
     return np.asarray(((outputs.T - middle) / reach).T.clip(-1, 1))
 
@@ -125,10 +137,9 @@ def thumbnails(document: Document, view: View, size: int) -> Floats | None:
         return None
     with np.errstate(all="ignore"):
         values = node_values(document, mapped, size)
-        flat, last = values.reshape(len(values), -1), -len(structure.outputs)
-        bounded = [[node.activation.curve.bounds is not None] for node in structure.nodes[:last]]
-        flat[:last] /= np.where(bounded, 1, np.abs(flat[:last]).max(axis=1, keepdims=True))
-        flat[last:] = output_shades(task_of(document), flat[last:])
+        last = -len(structure.outputs)
+        values[:last] = node_shades(structure, values, slice(last))
+        values[last:] = output_shades(task_of(document), as_chances(structure, values[last:]))
         np.copyto(values, 0, where=np.isnan(values))
         return values if len(mapped) == 2 else _graphs(values, size)
 

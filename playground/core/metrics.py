@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from playground.core.arrays import Floats, Ints
+from playground.core.arrays import Flags, Floats, Ints
 from playground.core.document import Document
 from playground.core.losses import Loss, forward
 from playground.core.network import Network
@@ -32,17 +32,20 @@ class Marks:
         return self.measure.over(self.total, self.rows)
 
     @property
-    def right(self) -> int | None:
-        """How many rows are put in the right class. None where the targets are numbers."""
+    def correct(self) -> Flags:
+        """For each row, whether it is put in the right class. It means nothing where the targets are numbers."""
         task = self.task
-        if task.kind == "numbers":
-            return None
         if task.kind == "classes":
             agree = task.classes(self.outputs) == task.classes(self.targets)
         else:
             same = task.says_yes(self.outputs) == task.says_yes(self.targets)
             agree = (same | np.isnan(self.targets)).all(axis=1)
-        return int(np.count_nonzero(agree & ~np.isnan(self.outputs).any(axis=1)))
+        return np.asarray(agree & ~np.isnan(self.outputs).any(axis=1))
+
+    @property
+    def right(self) -> int | None:
+        """How many rows are correct. None where the targets are numbers."""
+        return None if self.task.kind == "numbers" else int(np.count_nonzero(self.correct))
 
     @property
     def accuracy(self) -> float | None:

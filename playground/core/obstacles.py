@@ -11,6 +11,7 @@ from playground.core.document import Document
 from playground.core.editing import set_activation
 from playground.core.losses import uses_cross_entropy
 from playground.core.network import Network
+from playground.core.numbers import format_number
 from playground.core.samples import Samples
 from playground.core.settings import Settings
 from playground.core.structure import Structure
@@ -66,6 +67,19 @@ def obstacle(network: Network, settings: Settings, samples: Samples, free: Flags
                     ("Use squared error", _with_squared_error),
                 )
     return None
+
+
+def divergence(settings: Settings, epoch: int) -> tuple[str, float]:
+    """Why the weights overflowed, and a smaller rate to try."""
+    rate, shown = settings.rate / 10, format_number(settings.rate)
+    cause = f"With a learning rate of {shown}, each update overshoots further than the one before"
+    if settings.rate * settings.l2 > 2:
+        rate = min(rate, 0.5 / settings.l2)
+        cause = (
+            f"An L2 penalty of {format_number(settings.l2)} at a rate of {shown} throws each weight past 0"
+        )
+    text = f"Training diverged in epoch {epoch:,}. {cause}, so it stopped at the last finite weights."
+    return text, float(f"{rate:.1g}")
 
 
 def _steps(structure: Structure) -> list[int]:

@@ -97,7 +97,7 @@ class Pass:
 
 
 class _Layer:
-    """One level's views of the buffers. On small networks, slicing each time would cost more than the sums."""
+    """One level's views of the buffers. On small networks, slicing each time would outweigh the sums."""
 
     def __init__(self, whole: Pass, level: Level, weights: Floats) -> None:
         self.level = level

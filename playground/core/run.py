@@ -70,7 +70,7 @@ class Run:
 
     def advance(self, updates: int, deadline: float = math.inf) -> int:
         """Makes that many updates, or fewer if `time.perf_counter()` passes the deadline. Says how many."""
-        first = self.updates
+        first, most_rows = self.updates, self._chunk * (1 if deadline < math.inf else 4)
         with np.errstate(all="ignore"):
             while (left := first + updates - self.updates) > 0 and not self.diverged:
                 if self._order is None:
@@ -81,7 +81,7 @@ class Run:
                 if size > self._chunk:
                     self._gather(self._order[self.place : self.place + size])
                 else:
-                    count = min(left, _STRETCH, self._chunk // size, (len(self._order) - self.place) // size)
+                    count = min(left, _STRETCH, most_rows // size, (len(self._order) - self.place) // size)
                     self._stretch(self._order[self.place : self.place + count * size].reshape(count, size))
                 if self.place == len(self.samples):
                     self.epoch, self.place, self._order = self.epoch + 1, 0, None
@@ -96,7 +96,7 @@ class Run:
         self.samples = samples
         self.batch = min(settings.batch or len(samples), len(samples))
         self._network: Network | None = network
-        self._chunk = chunk_rows(self.learner.plan)
+        self._chunk = chunk_rows(network.structure)
         self._gathered, self._total = 0, np.zeros_like(self.learner.weights)
 
     def _batches(self, rows: Ints) -> tuple[Floats, Floats]:

@@ -37,9 +37,7 @@ class Update:
     gradient: Floats  # The two together.
     free: Flags  # Which parameters move.
     network: Network  # Afterwards: with momentum or Adam, as the first update of a run leaves it.
-    values: (
-        Floats  # The same numbers, except that these may have overflowed, and `network` is then as before.
-    )
+    values: Floats  # The same numbers, but these may have overflowed. `network` is then as before.
 
 
 def one_update(
@@ -103,7 +101,7 @@ def train(
     over_rows: Literal["mean", "sum"] = "mean",
     seed: int = 0,
 ) -> Trained:
-    """Trains a copy of `network` on rows of inputs `x` and targets `y`, in real units. NaN is a missing target."""
+    """Trains a copy of `network` on rows of inputs `x` and targets `y`, in real units. NaN is no target."""
     settings = Settings(loss, halved, over_rows, method, rate, batch, shuffle, l1, l2)
     if not (0 <= epochs <= MOST_EPOCHS and epochs == int(epochs)):
         raise Refusal(f"The number of epochs must be a whole number from 0 to {MOST_EPOCHS:,}.")
@@ -152,7 +150,7 @@ _FIT_ROWS, _FIT_EPOCHS, _PATIENCE, _GAIN = 3_000_000, 2_000, 10, 0.99
 
 
 def fit(document: Document, epochs: int | None = None) -> Document:
-    """Trains with the document's settings: for `epochs`, or for theirs, or until the training loss levels off.
+    """Trains by the document's settings: for `epochs`, for theirs, or until the training loss levels off.
 
     The test rows have no say in when to stop, so they remain a fair test.
     """
@@ -169,7 +167,7 @@ def fit(document: Document, epochs: int | None = None) -> Document:
             met = run.learner.loss.over(run.met, len(samples))
             best, waited = (met, 0) if met < _GAIN * best else (best, waited + 1)
     if run.diverged:
-        raise Refusal(f"Training diverged in epoch {run.epoch + 1}. It needs a smaller learning rate.")
+        raise Refusal(f"Training diverged in epoch {run.epoch + 1:,}. It needs a smaller learning rate.")
     return document.with_network(run.network)
 
 

@@ -1,0 +1,159 @@
+"""The row of buttons, the speed slider, and the figures under them."""
+
+import math
+
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from playground.core.metrics import Score
+from playground.core.numbers import format_number
+from playground.gui.icons import icon
+from playground.gui.theme import colours, look, px
+from playground.gui.trainer import FASTEST, SLOWEST, Trainer
+from playground.gui.widgets.basics import STRETCH, Choice, LiveLabel, button, label, row, tip_text
+from playground.gui.widgets.plot import pen
+from playground.gui.widgets.slider import Slider
+
+_NOTCHES = 50  # Ten to each tenfold of speed.
+VIEWS = (("Loss", "loss"), ("Results", "results"), ("Landscape", "landscape"))
+
+
+class Controls(QWidget):
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__()
+        self._trainer = trainer
+        self._play = button("Play", trainer.toggle, "Start or pause training", primary=True)
+        self._play.setCheckable(True)
+        self._buttons = {
+            "caret-right": button("Update", trainer.one_update, "Learn from one batch of rows"),
+            "skip-forward": button("Epoch", trainer.one_epoch, "Learn from every training row once"),
+            "skip-back": button("Rewind", trainer.rewind, "Rewind to the same starting weights"),
+            "shuffle": button("Randomise", trainer.randomise, "Start again from new random weights"),
+        }
+        self._texts = {name: each.text() for name, each in self._buttons.items()}
+        self._buttons["caret-right"].setAccessibleName("One update")
+        self._buttons["skip-forward"].setAccessibleName("One epoch")
+        self._caption, self._pace = label("Speed", "muted"), LiveLabel(role="muted")
+        self._speed = Slider("Training speed", 0, _NOTCHES)
+        self._speed.setPageStep(5)
+        self._speed.valueChanged.connect(self._set_speed)
+        self.view = Choice("Show", VIEWS)
+        self.view.setToolTip(tip_text("What to show beside the loss curve"))
+        parts = (
+            self._play,
+            *self._buttons.values(),
+            self._caption,
+            self._speed,
+            self._pace,
+            STRETCH,
+            self.view,
+        )
+        self.setLayout(row(*parts, spacing=6))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(300), super().minimumSizeHint().height())
+
+    def restyle(self, width: int) -> None:
+        """In less room, words give way to icons."""
+        worded = 4 if width >= px(600) else 2 if width >= px(500) else 0
+        for place, (name, each) in enumerate(self._buttons.items()):
+            each.setText(self._texts[name] if place < worded else "")
+            each.setIcon(QIcon() if place < worded else icon(name))
+            each.setIconSize(QSize(px(15), px(15)))
+        self._play.setFixedWidth(px(72))
+        self._caption.setContentsMargins(px(10), 0, 0, 0)
+        self._caption.setVisible(width >= px(680))
+        self._pace.setVisible(width >= px(780))
+        self._pace.setFixedWidth(px(112))
+        self._speed.setMaximumWidth(px(120))
+
+    def show_state(self) -> None:
+        trainer, speed = self._trainer, self._trainer.speed
+        self._play.setChecked(trainer.playing)
+        self._play.setText("Pause" if trainer.playing else "Play")
+        if not self._speed.isSliderDown():
+            self._speed.blockSignals(True)
+            self._speed.setValue(round(_NOTCHES * math.log(speed / SLOWEST, FASTEST / SLOWEST)))
+            self._speed.blockSignals(False)
+        epochs = speed / trainer.per_epoch
+        amount, unit = (epochs, "epoch") if epochs >= 1 and trainer.per_epoch > 1 else (speed, "update")
+        amount = float(f"{amount:.2g}")
+        pace = "Full speed" if speed >= FASTEST else f"{amount:,g} {unit}{'s' * (amount != 1)}/s"
+        self._pace.setText(pace)
+        self._speed.setToolTip(tip_text(f"Speed: {pace}"))
+
+    def _set_speed(self, notch: int) -> None:
+        speed = SLOWEST * (FASTEST / SLOWEST) ** (notch / _NOTCHES)
+        self._trainer.editor.set_option("train.speed", float(f"{speed:.3g}"))
+
+
+class _LineSample(QWidget):
+    def __init__(self, dashed: bool) -> None:
+        super().__init__()
+        self._dashed = dashed
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(16), px(10))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            line = pen(QColor(colours().muted if self._dashed else colours().text), 2, self._dashed)
+            line.setCapStyle(Qt.PenCapStyle.FlatCap)
+            if self._dashed:
+                line.setDashPattern([2, 1])
+            painter.setPen(line)
+            painter.drawLine(QPointF(0, self.height() / 2), QPointF(self.width(), self.height() / 2))
+
+
+class Figures(QWidget):
+    """The epoch, both losses, and accuracy or R². It is the loss curve's legend too."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._epoch, self._train, self._test, self._quality = (LiveLabel(role="strong") for _ in range(4))
+        self._lines = _LineSample(dashed=False), _LineSample(dashed=True)
+        layout = row(
+            self._epoch, self._lines[0], self._train, self._lines[1], self._test, self._quality, spacing=5
+        )
+        for each, name, share in (
+            (self._epoch, "Epoch", 10),
+            (self._train, "Train loss", 11),
+            (self._test, "Test loss", 11),
+            (self._quality, "Accuracy", 15),
+        ):
+            each.setAccessibleName(name)
+            layout.setStretchFactor(each, share)
+        self.setLayout(layout)
+
+    def restyle(self) -> None:
+        for each in (self._epoch, self._train, self._test):
+            each.setMaximumWidth(px(130))
+        for line in self._lines:
+            line.updateGeometry()
+
+    def show_score(self, epochs: float, score: Score, estimated: bool) -> None:
+        about, digits = "≈ " * estimated, 3 if score.test else look().digits
+        whole = epochs == int(epochs) or epochs >= 10
+        self._epoch.setText(f"Epoch {int(epochs)}" if whole else f"Epoch {math.floor(100 * epochs) / 100:g}")
+        for title, marks, text, line in (
+            ("Train", score.train, self._train, self._lines[0]),
+            ("Test", score.test, self._test, self._lines[1]),
+        ):
+            text.setText(f"{title} {about}{format_number(marks.loss, digits)}" if marks else "")
+            text.setVisible(marks is not None)
+            line.setVisible(marks is not None)
+        self._quality.setText(_quality(score, about))
+
+
+def _quality(score: Score, about: str) -> str:
+    if (marks := score.judged) is None:
+        return ""
+    if (right := marks.right) is None:
+        r2 = marks.r2
+        return "" if r2 is None else f"{'Test ' if score.test else ''}R² {about}{format_number(r2, 3)}"
+    if not score.test:
+        return f"{about}{right:,} of {marks.rows:,} right"
+    percent = min(round(100 * right / marks.rows), 100 - (right < marks.rows))  # 100% means every row.
+    return f"{about}{percent}% of tests right"

@@ -1,0 +1,220 @@
+"""The map beside the canvas, with its choosers, its legend, and the tools for drawing on it."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from playground.core import maps, points
+from playground.core.document import Document
+from playground.core.samples import task_of
+from playground.core.scales import snapped
+from playground.core.sensitivity import output_in_focus
+from playground.gui.editor import Change, Editor
+from playground.gui.follower import Follower
+from playground.gui.panels.train.legend import Legend
+from playground.gui.panels.train.map_plot import MOST_POINTS, MapPlot
+from playground.gui.panels.train.tools import ERASER, DrawingTools
+from playground.gui.theme import colours, px
+from playground.gui.trainer import trainer_for
+from playground.gui.widgets.basics import Choice, column, row, tip_text
+
+_ERASER_REACH, _CLICK_REACH, _POINT_GAP = 14, 5, 14  # Pixels.
+
+
+def is_drawing(editor: Editor) -> bool:
+    return editor.view.options.get("train.draw") is True and "data" not in editor.view.locked
+
+
+def has_map(editor: Editor) -> bool:
+    """One typed row makes a useful picture only as a point for a curve to reach."""
+    structure = editor.structure
+    worth_it = len(editor.document.data) > 0 or len(structure.fields) == 1 or is_drawing(editor)
+    return worth_it and structure.image_shape is None
+
+
+class MapView(Follower):
+    """A click sets the inputs, or sends the row under it through. While drawing, it adds or erases points."""
+
+    follows = Change.ALL & ~(Change.LAYOUT | Change.LESSON | Change.SETTINGS | Change.COVER)
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._trainer = trainer_for(editor)
+        self.plot, self._legend, self._tools = MapPlot(), Legend(), DrawingTools(editor)
+        self._across, self._up, self._output = Choice("Map across"), Choice("Map up"), Choice("Map output")
+        self._choosers = row(self._across, self._up, self._output, spacing=4)
+        for choice, tip in (
+            (self._across, "The input that runs across"),
+            (self._up, "The input that runs up"),
+        ):
+            choice.setToolTip(tip_text(tip))
+        self._frame = QWidget()
+        self.plot.setParent(self._frame)
+        layout = column(
+            self._choosers, self._tools, self._frame, self._legend, margins=(0, 6, 8, 6), spacing=2
+        )
+        layout.setStretchFactor(self._frame, 1)
+        self.setLayout(layout)
+        self._frame.installEventFilter(self)
+        self._mapped: tuple[maps.Axis, ...] = ()
+        self._node: int | None = None
+        self._gesture = object()
+        self._last_drawn: QPointF | None = None
+        self._across.chosen.connect(self._choose_across)
+        self._up.chosen.connect(self._choose_up)
+        self._output.chosen.connect(self._choose_output)
+        self.plot.pressed.connect(self._press)
+        self.plot.dragged.connect(self._drag)
+        self.plot.nudged.connect(self._move_inputs)
+        self.plot.entered.connect(self._enter)
+        self._trainer.changed.connect(self._sharpen)
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(380), px(360))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(150), px(120))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self._fit_plot()
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(colours().canvas))
+
+    def refresh(self, change: Change) -> None:
+        editor, document = self.editor, self.editor.document
+        node = self._node_in_focus()
+        if (change == Change.HOVER and node == self._node) or not has_map(editor):
+            return
+        self._node, output = node, output_in_focus(editor.structure, editor.view)
+        if change & Change.LOOK:
+            self.plot.restyle()
+        if change != Change.WEIGHTS | Change.TRAINING:
+            self._mapped = maps.axes(document, editor.view)
+            self.plot.show_rows(document, self._mapped, output)
+            self._show_choosers(output)
+            self._show_legend(output)
+            self._tools.setVisible(is_drawing(editor))
+            self.plot.setCursor(
+                Qt.CursorShape.CrossCursor if is_drawing(editor) else Qt.CursorShape.ArrowCursor
+            )
+        self.plot.show_network(document, output, node, rough=self._trainer.playing)
+
+    def _sharpen(self) -> None:
+        if self.isVisible() and not self._trainer.playing:
+            self.refresh(Change.WEIGHTS | Change.TRAINING)
+
+    def _fit_plot(self) -> None:
+        """Square, so that a circle looks like one."""
+        room = self._frame.size()
+        side = min(room.width() - px(26), room.height())
+        left, top = (room.width() - side - px(26)) // 2, (room.height() - side) // 2
+        self.plot.setGeometry(left, top, side + px(26), side)
+
+    def _node_in_focus(self) -> int | None:
+        focus, structure = self.editor.focus, self.editor.structure
+        if isinstance(focus, int) and focus in structure.place and structure.node(focus).role != "output":
+            return structure.place[focus] if len(structure.fields) > 1 else None
+        return None
+
+    def _show_choosers(self, output: int) -> None:
+        structure, task = self.editor.structure, task_of(self.editor.document)
+        for choice, arrow, axis in zip((self._across, self._up), "→↑", self._mapped, strict=False):
+            choice.set_options([(f"{arrow} {field.name}", field.id) for field in structure.fields])
+            choice.set_value(axis.field.id)
+        self._across.setVisible(len(structure.fields) > 2)
+        self._up.setVisible(len(structure.fields) > 2)
+        self._output.set_options([(structure.name(node.id), node.id) for node in structure.outputs])
+        self._output.set_value(structure.outputs[output].id)
+        self._output.setVisible(len(structure.outputs) > 1 and task.kind != "classes")
+
+    def _show_legend(self, output: int) -> None:
+        document, structure, task = self.editor.document, self.editor.structure, task_of(self.editor.document)
+        names = [brush.name for brush in points.brushes(document, output)]
+        notes = ["dark rim: test"] * bool(len(task.test))
+        if len(structure.fields) == 2 and not self.plot.titled:
+            notes.append("{} across, {} up".format(*(axis.field.name for axis in self._mapped)))
+        if (rows := len(task.train) + len(task.test)) > MOST_POINTS:
+            notes.append(f"{MOST_POINTS:,} of {rows:,} rows")
+        if len(structure.fields) > 2:
+            notes.append("shading holds other inputs as they are")
+        if self._node is not None:
+            notes.insert(0, f"shading: {structure.name(structure.nodes[self._node].id)}")
+        if task.kind == "numbers" and len(self._mapped) == 1:
+            names, notes = [], ["line: prediction", "dots: targets", *notes]
+        self._legend.show_entries(names, notes)
+
+    def _choose_across(self, field_id: int) -> None:
+        across, up = (axis.field.id for axis in self._mapped)
+        self._choose_axes(field_id, across if field_id == up else up)
+
+    def _choose_up(self, field_id: int) -> None:
+        across, up = (axis.field.id for axis in self._mapped)
+        self._choose_axes(up if field_id == across else across, field_id)
+
+    def _choose_axes(self, across: int, up: int) -> None:
+        self.editor.set_view(self.editor.view.with_option("map.x", across).with_option("map.y", up))
+
+    def _choose_output(self, node_id: int) -> None:
+        self.editor.set_view(replace(self.editor.view.with_option("output", node_id), selection=()))
+
+    def _inputs_at(self, *place: float) -> dict[int, float]:
+        values = {}
+        for axis, value in zip(self._mapped, place, strict=False):
+            step = 1 if axis.field.categories else axis.field.step
+            values[axis.field.id] = float(axis.allowed(np.array(snapped(value, (axis.low, axis.high), step))))
+        return values
+
+    def _press(self, x: float, y: float) -> None:
+        self._gesture, self._last_drawn = object(), None
+
+    def _enter(self, x: float, y: float) -> None:
+        self._press(x, y)
+        self._drag(x, y)
+
+    def _drag(self, x: float, y: float) -> None:
+        at = self.plot.pixel(x, y)
+        if not self._mapped or not self.plot.area().contains(at):
+            return
+        if not is_drawing(self.editor):
+            self._visit(x, y)
+        elif self._tools.tool() == ERASER:
+            if len(rows := self.plot.rows_near(x, y, px(_ERASER_REACH))):
+                self.editor.edit(
+                    "Erase points", lambda d: replace(d, data=d.data.without_rows(rows)), self._gesture
+                )
+        elif self._last_drawn is None or QLineF(at, self._last_drawn).length() >= px(_POINT_GAP):
+            self._last_drawn = at
+            self.editor.edit("Draw points", lambda document: self._with_point(document, x, y), self._gesture)
+
+    def _with_point(self, document: Document, x: float, y: float) -> Document:
+        output = output_in_focus(document.structure, self.editor.view)
+        targets = points.brushes(document, output)[self._tools.tool()].targets
+        if len(self._mapped) == 1 and task_of(document).kind == "numbers":
+            own = document.structure.field_of(document.structure.outputs[output].id)
+            targets = (
+                dict.fromkeys(targets, snapped(y, self.plot.ranges[1]))
+                if own and not own.categories
+                else targets
+            )
+        return points.with_point(document, {**self._inputs_at(x, y), **targets})
+
+    def _visit(self, x: float, y: float) -> None:
+        first, self._last_drawn = self._last_drawn is None, self.plot.pixel(x, y)
+        if first and len(rows := self.plot.rows_near(x, y, px(_CLICK_REACH))):
+            view = self.editor.view.with_option("row", int(rows[0]))
+            self.editor.apply(
+                self.editor.document.with_row(int(rows[0])), "Send a row", self._gesture, view=view
+            )
+        else:
+            self._move_inputs(x, y)
+
+    def _move_inputs(self, x: float, y: float) -> None:
+        values = self._inputs_at(x, y)
+        self.editor.edit("Change inputs", lambda document: document.with_values({**values}), self._gesture)

@@ -1,0 +1,318 @@
+"""Training in the window: short slices of a run between frames, and the way back to earlier moments."""
+
+import math
+import weakref
+from dataclasses import dataclass, replace
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
+
+from playground.core.losses import chunk_rows, loss_title
+from playground.core.metrics import Score, marks
+from playground.core.network import Network
+from playground.core.numbers import format_number
+from playground.core.obstacles import Obstacle, divergence, movable, obstacle
+from playground.core.run import Run
+from playground.core.samples import Samples, Task, task_of
+from playground.core.timeline import Moment, Timeline
+from playground.core.training import randomised
+from playground.gui.editor import Change, Editor
+
+if TYPE_CHECKING:
+    from playground.gui.window import Window
+
+SLOWEST, FASTEST = 0.5, 50_000.0  # Updates a second. From the fastest on, nothing holds training back.
+_FRAME, _SHORTEST_SLICE, _LONGEST_SLICE = 0.0185, 0.005, 0.014  # Seconds.
+_GROWTH = 16  # The loss is noted each time the run has grown by one part in this many.
+_EDITS = Change.WEIGHTS | Change.INPUTS | Change.DATA | Change.SETTINGS | Change.START
+
+
+@dataclass
+class _Stamp:
+    """When some weights were the current ones, so that undo can put the epoch back too."""
+
+    weights: object  # A weak reference, which removes the stamp when nothing holds them any more.
+    updates: int
+    epochs: float
+    on_the_curve: bool = True
+
+
+class Trainer(QObject):
+    changed = Signal()  # It started or stopped, or its counters moved without the weights.
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self.editor = editor
+        self.timeline = Timeline()
+        self.updates, self.epochs = 0, 0.0
+        self.playing = False
+        self._run: Run | None = None
+        self._stale = True  # The run has not seen the last edit.
+        self._left = math.inf  # Updates until the next pause.
+        self._paced = True
+        self._gesture = object()
+        self._owed = self._last_tick = self._slice_end = self._drawing_time = 0.0
+        self._stamps: dict[int, _Stamp] = {}
+        self._thinned: tuple[Task, Samples, Samples] | None = None
+        self._scored: tuple[tuple[object, ...], Score] | None = None
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        editor.changed.connect(self._follow)
+        editor.closed.connect(self.pause)
+        self._stamp(editor.network)
+
+    @property
+    def speed(self) -> float:
+        """In updates a second. Unless one is set, it is slow for a single row and 30 epochs a second for many."""
+        chosen = self.editor.view.options.get("train.speed")
+        if not (isinstance(chosen, int | float) and chosen > 0):
+            rows = len(task_of(self.editor.document).train)
+            chosen = self.editor.document.settings.speed or (30 * self.per_epoch if rows > 1 else 2)
+        return min(max(chosen, SLOWEST), FASTEST)
+
+    @property
+    def per_epoch(self) -> int:
+        rows = max(len(task_of(self.editor.document).train), 1)
+        return math.ceil(rows / (self.editor.document.settings.batch or rows))
+
+    def obstacle(self) -> Obstacle | None:
+        document = self.editor.document
+        free = movable(document.network, self.editor.view)
+        return obstacle(document.network, document.settings, task_of(document).train, free)
+
+    def sample(self) -> tuple[Task, Samples, Samples]:
+        """The training and test rows, or as many of each as can be scored for every frame."""
+        task = task_of(self.editor.document)
+        if self._thinned is None or self._thinned[0] is not task:
+            most = max(50, chunk_rows(task.structure))
+            self._thinned = task, task.train.thinned(most), task.test.thinned(most)
+        return self._thinned
+
+    def score(self, network: Network | None = None) -> Score:
+        """On `sample`."""
+        network, settings = network or self.editor.network, self.editor.document.settings
+        task, *parts = self.sample()
+        key = (network, settings, task)
+        if self._scored is None or any(a is not b for a, b in zip(key, self._scored[0], strict=True)):
+            self._scored = key, Score(*(marks(network, settings, task, rows) for rows in parts))
+        return self._scored[1]
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        elif run := self._ready():
+            epochs = self.editor.document.settings.epochs
+            self._start(run.updates_for(epochs) if epochs else math.inf, paced=True)
+
+    def one_update(self) -> None:
+        self.pause()
+        if self._ready():
+            self._start(1, paced=False)
+
+    def one_epoch(self) -> None:
+        self.pause()
+        if run := self._ready():
+            self._start(run.updates_for(1), paced=False)
+
+    def pause(self) -> None:
+        self._timer.stop()
+        if self.playing:
+            self.playing = False
+            self.changed.emit()
+
+    def rewind(self) -> None:
+        start = self.editor.document.start
+        stamp = self._stamps.get(id(start.values))
+        if not (stamp and stamp.on_the_curve and stamp.updates == 0):
+            self._forget_curve()
+        self._jump(start, 0, 0.0, "Rewind")
+
+    def randomise(self) -> None:
+        self.pause()
+        free = movable(self.editor.network, self.editor.view)
+        if not free.any():
+            self.editor.notify("Every weight and bias is frozen, locked or switched off.")
+            return
+        self.editor.edit("Randomise", lambda document: randomised(document, free))
+
+    def go_to(self, moment: Moment, gesture: object = None) -> None:
+        """The curve beyond it stays until training goes on from there."""
+        if moment.network:
+            self._jump(moment.network, moment.updates, moment.epochs, "Go back in training", gesture)
+
+    def _jump(self, to: Network, updates: int, epochs: float, label: str, gesture: object = None) -> None:
+        self.pause()
+        network, view = self.editor.network, self.editor.view
+        held = network.active & ~movable(network.with_frozen(network.frozen, False), view)
+        if (to.values != network.values)[held].any():  # Locked weights stay as they are.
+            to = to.with_values(np.where(held, network.values, to.values))
+        self.updates, self.epochs, self._run = updates, epochs, None
+        self._hand_over(network.with_values(to.values), label, gesture)
+        self.changed.emit()
+
+    def _ready(self) -> Run | None:
+        """The run, brought up to date with the document. None, with a notice, if it cannot learn."""
+        if self._run and not self._stale:
+            return self._run
+        if problem := self.obstacle():
+            self.pause()
+            self.report(problem)
+            return None
+        document = self.editor.document
+        parts = document.network, document.settings, task_of(document).train
+        free = movable(document.network, self.editor.view)
+        if self._run:
+            self._run.reload(*parts, free)
+        else:
+            self._run = Run(*parts, document.seed, free)
+            self._run.go_to(self.epochs, self.updates)
+        self._stale, self.epochs = False, self._run.epochs
+        for stamp in list(self._stamps.values()):
+            stamp.on_the_curve &= stamp.updates <= self.updates
+        self._note(document.network)
+        return self._run
+
+    def report(self, problem: Obstacle) -> None:
+        way_out = problem.remedy and (problem.remedy[0], lambda: self.remedy(problem))
+        self.editor.notify(problem.reason, way_out=way_out)
+
+    def remedy(self, problem: Obstacle) -> None:
+        if problem.remedy:
+            self.editor.edit(*problem.remedy)
+
+    def _start(self, updates: float, paced: bool) -> None:
+        self._left, self._paced, self._gesture = updates, paced, object()
+        self._owed, self._last_tick, self._slice_end = 1.0, perf_counter(), 0.0
+        self.playing = True
+        self._tick()
+        if self.playing:
+            self.changed.emit()
+
+    @Slot()
+    def _tick(self) -> None:
+        now, speed = perf_counter(), self.speed if self._paced else FASTEST
+        if (run := self._ready()) is None:
+            return
+        # After a hold-up, training does not race to catch up.
+        self._owed = min(self._owed + (now - self._last_tick) * speed, 1 + speed / 10)
+        wanted = min(self._left, 2**40 if speed >= FASTEST else int(self._owed + 1e-3))
+        if self._slice_end:
+            self._drawing_time += (now - self._slice_end - self._drawing_time) / 4
+        length = min(max(_FRAME - self._drawing_time, _SHORTEST_SLICE), _LONGEST_SLICE)
+        done = self._advance(run, int(wanted), perf_counter() + length)
+        self._owed, self._left, self._last_tick = max(self._owed - done, 0), self._left - done, now
+        behind = done < wanted
+        self._slice_end = perf_counter() if behind else 0.0
+        if done:
+            self._hand_over(run.network, "Train", self._gesture)
+        if run.diverged:
+            self._stop_diverging()
+        elif self._left <= 0:
+            self.pause()
+        elif self.playing:
+            self._timer.start(0 if behind else max(15, min(100, round(1000 * (1 - self._owed) / speed))))
+
+    def _advance(self, run: Run, wanted: int, deadline: float) -> int:
+        done = 0
+        while done < wanted and not run.diverged and (not done or perf_counter() < deadline):
+            stride = max(1, run.updates // _GROWTH, run.per_epoch // 8)
+            if not (made := run.advance(min(stride, wanted - done), deadline)):
+                break
+            done += made
+            self.updates, self.epochs = run.updates, run.epochs
+            self._note(run.network)
+        return done
+
+    def _note(self, network: Network) -> None:
+        score = self.score(network)
+        train, test = (part.loss if part else math.nan for part in (score.train, score.test))
+        measure = loss_title(network.structure, self.editor.document.settings)
+        self.timeline.add(Moment(self.updates, self.epochs, train, test, measure, network))
+
+    def _hand_over(self, network: Network, label: str, gesture: object) -> None:
+        self._stamp(network)
+        self.editor.apply(
+            self.editor.document.with_network(network), label, gesture, locks=False, training=True
+        )
+
+    def _stop_diverging(self) -> None:
+        self.pause()
+        self._stale = True
+        reason, rate = divergence(self.editor.document.settings, int(self.epochs) + 1)
+        way_out = (f"Go back and use rate {format_number(rate)}", lambda: self._slow_down(rate))
+        self.editor.notify(reason, way_out=None if "settings" in self.editor.view.locked else way_out)
+
+    def _slow_down(self, rate: float) -> None:
+        """From weights this large no rate would recover, so it goes back to where things were best."""
+        gesture, reachable = object(), self.timeline.reachable(self.editor.structure)
+        calm = [
+            m for m in reachable if m.network and abs(m.network.values).max() < 1e3 and m.train < math.inf
+        ]
+        if calm:
+            self.go_to(min(calm, key=lambda moment: moment.train), gesture)
+        else:
+            self._jump(self.editor.document.start, 0, 0.0, "Rewind", gesture)
+        self.editor.edit(
+            "Lower the learning rate", lambda d: replace(d, settings=replace(d.settings, rate=rate)), gesture
+        )
+
+    def _stamp(self, network: Network) -> None:
+        key, stamps = id(network.values), self._stamps
+        watch = weakref.ref(network.values, lambda _: stamps.pop(key, None))
+        stamps[key] = _Stamp(watch, self.updates, self.epochs)
+
+    def _forget_curve(self) -> None:
+        self.timeline = Timeline()
+        for stamp in list(self._stamps.values()):
+            stamp.on_the_curve = False
+
+    @Slot(object)
+    def _follow(self, change: Change) -> None:
+        if change & Change.TRAINING:
+            return
+        if change & Change.OPENED:
+            self._stamps.clear()
+            self._thinned = self._scored = None
+            self._begin_again()
+        elif change & _EDITS:
+            self._stale = True
+            if self.editor.history.redo_label:  # Undo, which more training would make impossible to redo.
+                self.pause()
+            if change & Change.WEIGHTS:
+                self._place_weights()
+        elif change & Change.VIEW and self._run:
+            free = movable(self.editor.network, self.editor.view)
+            self._stale = self._stale or bool((free != self._run.learner.free).any())
+
+    def _place_weights(self) -> None:
+        """Weights seen before bring their epoch back, and a new start is epoch 0. An edit keeps the count."""
+        network, start = self.editor.network, self.editor.document.start
+        stamp = self._stamps.get(id(network.values))
+        if stamp is None and network.values is start.values:
+            self._begin_again()
+        elif stamp is None:
+            self._stamp(network)
+        elif stamp.updates != self.updates or not stamp.on_the_curve:
+            self.pause()
+            self.updates, self.epochs, self._run = stamp.updates, stamp.epochs, None
+            if not stamp.on_the_curve:
+                self._forget_curve()
+                self._stamp(network)
+            self.changed.emit()
+
+    def _begin_again(self) -> None:
+        self.pause()
+        self._forget_curve()
+        self.updates, self.epochs, self._run = 0, 0.0, None
+        self._stamp(self.editor.network)
+        self.changed.emit()
+
+
+def trainer_for(editor: Editor) -> Trainer:
+    return editor.findChild(Trainer) or Trainer(editor)
+
+
+def toggle_training(window: "Window") -> None:
+    trainer_for(window.editor).toggle()
