@@ -15,6 +15,7 @@ from playground.core.limits import MAX_CELLS, check_file_size
 from playground.formats.tables.options import Progress
 
 _LARGEST_RECTANGLE = 2 * MAX_CELLS
+_BEYOND_Z299999 = re.compile(rb'r(?!="[A-Z]?[12]?\d{1,5}")\s*=')
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br\s*=\s*["']([A-Za-z]+)(\d+)["'][^<>]*(?<!/)>(?!</)""")
 _FILLED_ROW = re.compile(
     rb"""<(?:\w+:)?row\s[^<>]*?\br\s*=\s*["'](\d+)["'][^<>]*>\s*<(?:\w+:)?c(?![^<>]*\br\s*=)[\s>]"""
@@ -61,6 +62,8 @@ def _check(rows: int, columns: int) -> None:
 
 
 def _measure_xlsx(content: bytes) -> None:
+    if not _BEYOND_Z299999.search(content, content.find(b"sheetData"), content.rfind(b"sheetData")):
+        return  # The usual case, and much quicker to see.
     letters, rows = {b"A"}, {b"1", *_FILLED_ROW.findall(content)}
     start = 0
     while start < len(content):  # In pieces, so that the list of matches stays small.

@@ -30,8 +30,10 @@ class NumberCells:
 
     def __init__(self, cells: Sequence[Cell]) -> None:
         self._cells = cells
-        self._true_numbers = float in set(map(type, cells))
-        written = [c if isinstance(c, str) else "9" for c in cells] if self._true_numbers else cells
+        kinds = set(map(type, cells))
+        self._true_numbers, self._only_true = float in kinds, str not in kinds
+        written = cells[:1] if self._only_true else cells
+        written = [c if isinstance(c, str) else "9" for c in written] if self._true_numbers else written
         joined = plain("\0".join(map(str.strip, cast(Sequence[str], written))))
         self._texts = joined.split("\0")
         self._shapes = joined.translate(TO_SHAPE).split("\0")
@@ -91,6 +93,8 @@ class NumberCells:
 
     def values(self, style: NumberStyle) -> NDArray[np.float64]:
         """A cell that can only be read in the other style is read in that one."""
+        if self._only_true:
+            return np.array(self._cells, float)
         is_bare = style == "point" and all(map(_BARE.fullmatch, self._counts))
         values = self._bare_values() if is_bare else self._dressed_values(style)
         if self._true_numbers:

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QHideEvent
 
 from playground.core.cover import COVERED
 from playground.core.losses import loss_formula, loss_on, loss_title
@@ -31,6 +30,7 @@ class Totals(Follower):
         self._loss.setAccessibleName("Loss over the rows")
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._add_up)
+        editor.closed.connect(self._pause.stop)
         self.setLayout(column(self._squares, self._loss, spacing=0))
 
     def refresh(self, change: Change) -> None:
@@ -51,12 +51,6 @@ class Totals(Follower):
             self._pause.start()
         else:
             self._add_up()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self._pause.isActive():
-            self._pause.stop()
-            self._missed |= Change.WEIGHTS
-        super().hideEvent(event)
 
     def _show(self, squares: str, loss: str) -> None:
         self._squares.setText(squares)
