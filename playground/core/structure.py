@@ -187,7 +187,11 @@ class Structure:
             return node.label
         fields = [self.field(field_id) for field_id in node.feature.fields]
         if node.role == "output" and node.feature.kind == "category" and len(self.targets) == 1:
-            return fields[0].categories[node.feature.category]
+            category = fields[0].categories[node.feature.category]
+            if len(fields[0].categories) > 2 or any(
+                map(str.isalpha, category)
+            ):  # A bare 0 or 1 says nothing.
+                return category
         return node.feature.name(fields)
 
     def unit(self, ref: Ref) -> str:

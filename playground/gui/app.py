@@ -1,10 +1,8 @@
 """Starting the app."""
 
-import logging
 import os
 import signal
 import sys
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
@@ -16,7 +14,7 @@ from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.formats.resources import resource
 from playground.gui import autosave
-from playground.gui.preferences import home
+from playground.gui.faults import log_exception
 from playground.gui.window import Window
 
 _NO_DISPLAY = (
@@ -87,22 +85,11 @@ def recovered_window(orphan: autosave.Orphan) -> Window:
 
 def report_exception(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Qt carries on after an exception in a slot, so without this a view could go stale unnoticed."""
-    log, path = logging.getLogger("playground"), home() / "errors.log"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handler: logging.Handler = RotatingFileHandler(
-            path, maxBytes=500_000, backupCount=1, encoding="utf-8"
-        )
-    except OSError:
-        handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    log.addHandler(handler)
-    log.error("Unexpected error", exc_info=(kind, error, trace))
-    log.removeHandler(handler)
-    handler.close()
-    text = f"Something went wrong ({kind.__name__}: {str(error)[:200]}). Your work is safe. The details are in {path}."
+    text = str(error)
+    if not isinstance(error, Refusal):
+        text = f"Something went wrong ({kind.__name__}: {text[:200]}). The details are in {log_exception(error)}."
     for window in Window.all:
-        window.editor.notify(str(error) if isinstance(error, Refusal) else text)
+        window.editor.notify(text, way_out=("Save your work", window.files.save))
 
 
 class _Finder(QObject):

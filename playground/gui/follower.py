@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 
 
 class Follower(QWidget):
@@ -22,6 +23,7 @@ class Follower(QWidget):
         """`change` is everything that happened since the last call. The first call has Change.ALL."""
         raise NotImplementedError
 
+    @reporting
     def showEvent(self, event: QShowEvent) -> None:
         self.catch_up()
         super().showEvent(event)

@@ -4,9 +4,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from playground.core.errors import Refusal
 from playground.formats import native
@@ -17,11 +25,13 @@ from playground.gui.dialogs import ask_folder
 from playground.gui.editor import Change, Editor
 from playground.gui.files import Files
 from playground.gui.follower import Follower
+from playground.gui.icons import icon
 from playground.gui.preferences import remember, remembered_list
 from playground.gui.theme import colours, font, px
 from playground.gui.widgets.basics import column, label, tip_text
 
 _MOST_IN_FOLDER = 200
+_MARK_ICONS = {"complete": "check-bold", "edited": "pencil-simple-fill"}
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,51 @@ def _summary(path: Path, modified: float) -> native.Summary:
     return native.summary(read_bytes(path))
 
 
+class _Lines(QStyledItemDelegate):
+    """Wraps titles, which Qt would cut short under a style sheet, and puts the marks in the margin."""
+
+    def __init__(self, view: QListWidget) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        if not index.flags() & Qt.ItemFlag.ItemIsSelectable:
+            return QSize(0, px(34))
+        room = QRect(0, 0, self._view.viewport().width() - px(24), 1000)
+        return QSize(
+            0,
+            QFontMetrics(font()).boundingRect(room, Qt.TextFlag.TextWordWrap, index.data()).height() + px(11),
+        )
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        theme, state, area = colours(), option.state, option.rect
+        selected, is_heading = (
+            bool(state & QStyle.StateFlag.State_Selected),
+            not index.flags() & Qt.ItemFlag.ItemIsSelectable,
+        )
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if not is_heading and (selected or state & QStyle.StateFlag.State_MouseOver):
+            by_keyboard = (
+                state & QStyle.StateFlag.State_HasFocus and state & QStyle.StateFlag.State_KeyboardFocusChange
+            )
+            painter.setPen(QColor(theme.accent) if by_keyboard else Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.tint if selected else theme.canvas))
+            painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 6, 6)
+        painter.setFont(font(11, bold=True) if is_heading else font())
+        painter.setPen(QColor(theme.muted if is_heading else theme.accent if selected else theme.text))
+        text = area.adjusted(px(8), px(12) if is_heading else 0, -px(16), 0)
+        painter.drawText(text, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, index.data())
+        marks = index.data(Qt.ItemDataRole.AccessibleDescriptionRole) or ""
+        names = [name for word, name in _MARK_ICONS.items() if word in marks]
+        for number, name in enumerate(names):
+            top = area.center().y() + round((number - len(names) / 2) * px(13)) + 1
+            icon(name, theme.accent).paint(painter, QRect(area.right() - px(16), top, px(13), px(13)))
+        painter.restore()
+
+
 class Library(Follower):
     follows = Change.LOOK
 
@@ -73,7 +128,8 @@ class Library(Follower):
         self.list = QListWidget()
         self.list.setAccessibleName("Examples")
         self.list.setProperty("role", "library")
-        self.list.setWordWrap(True)
+        self.list.setItemDelegate(_Lines(self.list))
+        self.list.setMouseTracking(True)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -81,7 +137,7 @@ class Library(Follower):
         self.list.customContextMenuRequested.connect(self._show_menu)
         self.list.itemSelectionChanged.connect(self._open_selected)
         self._nothing = label("No example matches. Try a word such as bias or train.", "muted", wrap=True)
-        self.setLayout(column(self.search, self._nothing, self.list, margins=(10, 10, 4, 0), spacing=4))
+        self.setLayout(column(self.search, self._nothing, self.list, margins=(10, 10, 8, 0), spacing=4))
         self.layout().setStretch(2, 1)  # type: ignore[union-attr]
         files.moved.connect(self._mark)
 
@@ -124,35 +180,25 @@ class Library(Follower):
                 if (entry.chapter, entry.folder) != chapter:
                     chapter = (entry.chapter, entry.folder)
                     self._add_heading(entry.chapter)
-                item = QListWidgetItem(entry.title, self.list)
-                item.setToolTip(tip_text(entry.story))
+                QListWidgetItem(entry.title, self.list)
                 self._rows.append(entry)
         self._nothing.setVisible(not self._rows)
         self._mark()
 
     def _add_heading(self, text: str) -> None:
-        item = QListWidgetItem(text.upper(), self.list)
-        item.setFlags(Qt.ItemFlag.NoItemFlags)
-        item.setFont(font(11, bold=True))
-        item.setForeground(QColor(colours().muted))
-        item.setSizeHint(QSize(0, px(34)))
-        item.setTextAlignment(Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
+        QListWidgetItem(text.upper(), self.list).setFlags(Qt.ItemFlag.NoItemFlags)
         self._rows.append(None)
 
     def _mark(self) -> None:
-        edited, complete, current = (
-            kept_examples.marked("edited"),
-            kept_examples.marked("complete"),
-            self._current(),
-        )
+        marked, current = {mark: kept_examples.marked(mark) for mark in _MARK_ICONS}, self._current()
         with QSignalBlocker(self.list):
             self.list.clearSelection()
             for number, entry in enumerate(self._rows):
                 if entry:
-                    marks = ("  ✓" if entry.source in complete else "") + (
-                        "  • edited" if entry.source in edited else ""
-                    )
-                    self.list.item(number).setText(entry.title + marks.replace(" e", "\u00a0e"))
+                    marks = ", ".join(mark for mark, sources in marked.items() if entry.source in sources)
+                    item = self.list.item(number)
+                    item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, marks)
+                    item.setToolTip(tip_text(f"{entry.story}\n({marks})" if marks else entry.story))
                     if entry.source == current:
                         self.list.setCurrentRow(number)
 

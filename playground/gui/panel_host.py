@@ -18,14 +18,13 @@ class PanelHost(Follower):
     """`beside` and `sidebar` are where a panel's other two widgets go."""
 
     follows = Change.VIEW | Change.COVER | Change.STRUCTURE | Change.LOOK
-    opened = Signal()
+    rearranged = Signal()
 
     def __init__(self, editor: Editor, beside: QBoxLayout, sidebar: QBoxLayout) -> None:
         super().__init__(editor)
         self.current: Panel | None = None
         self._made: dict[str, Panel] = {}
         self._beside, self._sidebar = beside, sidebar
-        self._open = False
         self._tabs = {kind.name: self._tab(kind) for kind in PANELS}
         self._strip = QWidget()
         self._strip.setLayout(
@@ -58,12 +57,11 @@ class PanelHost(Follower):
         waits = kind is not None and kind.gives_away and editor.cover.any
         self._covered.setVisible(waits)
         self._show(self._panel(kind) if kind and not waits else None)
-        was_open, self._open = self._open, kind is not None
+        is_open = kind is not None
         closed_height = 0 if editor.presenting else self._strip.sizeHint().height()
-        self.setMaximumHeight(_ANY_HEIGHT if self._open else closed_height)
-        self.setMinimumHeight(px(120) if self._open else closed_height)
-        if self._open and not was_open:
-            self.opened.emit()
+        self.setMaximumHeight(_ANY_HEIGHT if is_open else closed_height)
+        self.setMinimumHeight(px(120) if is_open else closed_height)
+        self.rearranged.emit()
 
     def _panel(self, kind: PanelKind) -> Panel:
         if kind.name not in self._made:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QMimeData, Qt
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout, QMainWindow, QWidget
 
 from playground.core.assembly import dense
 from playground.core.document import Document
@@ -26,8 +26,9 @@ from playground.gui.panel_host import PanelHost
 from playground.gui.preferences import preferences, remember, remembered
 from playground.gui.theme import px
 from playground.gui.widgets.basics import column
+from playground.gui.widgets.split import Split
 
-_NARROW = 1180  # Below this width, a panel's map leaves no room for the library.
+_WIDE = 1200
 
 
 class Window(QMainWindow):
@@ -39,7 +40,7 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, self.editor)
         self.appearance.apply()
         self.files = Files(self)
-        self._closed_sides = set[str]()
+        self._closed_sides = {False: set[str](), True: {"library", "inspector"}}  # By whether presenting.
         self._walk_bar: QWidget | None = None
         self._assemble()
         self.menus = Menus(self)
@@ -66,15 +67,15 @@ class Window(QMainWindow):
     def shows_side(self, side: str) -> bool:
         editor = self.editor
         crowded = side == "library" and editor.property("writing")
-        return not (editor.presenting or crowded or side in self._closed_sides or side in editor.view.hidden)
+        return not (crowded or side in self._closed_sides[editor.presenting] or side in editor.view.hidden)
 
     def toggle_side(self, side: str) -> None:
-        self._closed_sides ^= {side}
+        self._closed_sides[self.editor.presenting] ^= {side}
         self._follow(Change.VIEW)
 
     def search_examples(self) -> None:
-        self._closed_sides.discard("library")
-        self._follow(Change.VIEW)
+        if "library" in self._closed_sides[self.editor.presenting]:
+            self.toggle_side("library")
         self.library.search.setFocus()
         self.library.search.selectAll()
 
@@ -87,7 +88,7 @@ class Window(QMainWindow):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if not event.spontaneous() and self.focusWidget() is None:
+        if not event.spontaneous():
             self.canvas.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -99,9 +100,7 @@ class Window(QMainWindow):
         if self.editor.presenting:
             self.menus.run("present")
         remember("geometry", self.saveGeometry())
-        if all(side.isVisible() for side in (self.library, self.inspector)):
-            remember("columns", self._columns.saveState())
-        remember("closed_sides", " ".join(self._closed_sides))
+        remember("closed_sides", " ".join(self._closed_sides[False]))
         self.files.close()
         self.editor.closed.emit()
         Window.all.remove(self)
@@ -123,37 +122,23 @@ class Window(QMainWindow):
         self._beside = _holding(beside)
         self._beside.hide()
         self.panels = PanelHost(editor, beside, self.inspector.sidebar)
-        self._stage = _splitter(Qt.Orientation.Horizontal, (area, 3), (self._beside, 2))
-        upper = column(self._stage, self._walk_slot, self.present_slot, spacing=0)
+        stage = Split("stage", Qt.Orientation.Horizontal, (area, self._beside), _stage_sizes)
+        upper = column(stage, self._walk_slot, self.present_slot, spacing=0)
         upper.setStretch(0, 1)
-        self._rows = _splitter(Qt.Orientation.Vertical, (_holding(upper), 1), (self.panels, 0))
-        middle = column(LessonBar(editor), self.notices, self._rows, spacing=0)
+        rows = Split("rows", Qt.Orientation.Vertical, (_holding(upper), self.panels), _row_sizes)
+        middle = column(LessonBar(editor), self.notices, rows, spacing=0)
         middle.setStretch(2, 1)
-        self._columns = _splitter(
-            Qt.Orientation.Horizontal, (self.library, 0), (_holding(middle), 1), (self.inspector, 0)
-        )
+        parts = (self.library, _holding(middle), self.inspector)
+        self._columns = Split("columns", Qt.Orientation.Horizontal, parts, _column_sizes)
         self.setCentralWidget(self._columns)
-        self.panels.opened.connect(self._share_room)
+        self.panels.rearranged.connect(rows.share)
+        self.panels.rearranged.connect(stage.share)
 
     def _restore_layout(self) -> None:
-        saved, room = preferences(), self.screen().availableGeometry()
-        self._closed_sides = set(remembered("closed_sides").split())
-        geometry, columns = saved.value("geometry"), saved.value("columns")
+        room, geometry = self.screen().availableGeometry(), preferences().value("geometry")
+        self._closed_sides[False] = set(remembered("closed_sides").split())
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(min(1366, max(room.width(), 1024)), min(768, room.height()))
-        if not (isinstance(columns, QByteArray) and self._columns.restoreState(columns)):
-            sides = (px(205), px(270)) if self.width() >= _NARROW else (px(165), px(245))
-            self._columns.setSizes([sides[0], self.width() - sum(sides), sides[1]])
-
-    def _share_room(self) -> None:
-        """When a panel opens."""
-        height = (
-            self._rows.height()
-            if self._rows.isVisible() and self._rows.height() > 200
-            else self.height() - 130
-        )
-        panel = min(max(px(255), round(0.38 * height)), round(0.46 * height))
-        self._rows.setSizes([height - panel, panel])
 
     def _follow(self, change: Change) -> None:
         editor = self.editor
@@ -161,6 +146,7 @@ class Window(QMainWindow):
             self.library.setVisible(self.shows_side("library"))
             self.inspector.setVisible(self.shows_side("inspector"))
             self.inspector.setMinimumWidth(px(235))
+            self._columns.share()
             self.menuBar().setVisible(not editor.presenting)
             self.menus.toolbar.setVisible(not editor.presenting)
         if change & Change.COVER:
@@ -187,12 +173,18 @@ def _holding(layout: QLayout) -> QWidget:
     return holder
 
 
-def _splitter(direction: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(direction, childrenCollapsible=False, handleWidth=1)
-    for place, (widget, stretch) in enumerate(parts):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(place, stretch)
-    return splitter
+def _stage_sizes(room: QSize) -> list[int | None]:
+    """A panel's map is square, and takes less than half."""
+    return [None, min(room.height(), round(0.42 * room.width()))]
+
+
+def _row_sizes(room: QSize) -> list[int | None]:
+    height = room.height()
+    return [None, min(max(px(265), round(0.38 * height)), round(0.44 * height))]
+
+
+def _column_sizes(room: QSize) -> list[int | None]:
+    return [px(212), None, px(280)] if room.width() >= px(_WIDE) else [px(168), None, px(248)]
 
 
 def _dropped(data: QMimeData) -> str | Path | None:

@@ -38,8 +38,9 @@ def workload(name, seed=1):
     return Document.of(network, dict(zip(network.structure.column, inputs.tolist(), strict=True)))
 
 
-def median_ms(work, repeats=25):
-    work()
+def median_ms(work, repeats=25, warm=True):
+    if warm:
+        work()
     times = []
     for _ in range(repeats):
         started = time.perf_counter()

@@ -10,10 +10,11 @@ from playground.gui.canvas.view import Canvas
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
-from playground.gui.theme import colours
+from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import LiveLabel, column, label, row
 
 _MOST_SPOKEN = 12
+_ROOMY = 620
 
 
 class CanvasArea(Follower):
@@ -39,6 +40,7 @@ class CanvasArea(Follower):
                 ("Fit", "corners-out", "fit"),
             )
         ]
+        self._zoom_steps = zoom[:2]
         strip = row(self._legend, self._rows, *zoom, margins=(18, 0, 8, 2), spacing=2)
         strip.setStretch(0, 1)
         self.setLayout(column(self.canvas, strip, spacing=0))
@@ -59,6 +61,8 @@ class CanvasArea(Follower):
             self._speak(change)
 
     def _show_legend(self) -> None:
+        for tool in self._zoom_steps:
+            tool.setVisible(self.width() >= px(_ROOMY))
         self._legend.setText(self.canvas.drawing.legend)
 
     def _show_row(self) -> None:

@@ -16,11 +16,12 @@ from playground.gui.editor import Change, Editor
 _JOINT, _GAP = 5, 26  # From a heat map to its layer, and from a layer to the next heat map.
 _STRIP, _OUTPUT_STRIP = 20, 74
 _TOP, _BOTTOM = MARGIN / 2 + HeadingItem.HEIGHT + 4, LINE + 10
+_LEFT = 32  # Room for the inputs' caption.
 _MOST_MARKED = 40
 
 
 class Blocks:
-    legend = "A row of weights per neuron. Blue: positive. Orange: negative. Zoom in for the numbers."
+    legend = "A row of weights per neuron. Blue: positive. Orange: negative."
 
     def __init__(self, editor: Editor, scene: QGraphicsScene, for_paper: bool) -> None:
         self.editor, self.structure, self._scene, self._for_paper = editor, editor.structure, scene, for_paper
@@ -68,14 +69,14 @@ class Blocks:
             spare -= side * shape[1] - widths[0]
             widths[0], heights[0] = side * shape[1], side * shape[0]
         shares = np.sqrt([block.cells.shape[1] for block in self.matrices])
-        x, middle = float(MARGIN), _TOP + max(heights) / 2
+        x, middle = float(_LEFT), _TOP + max(heights) / 2
         for at, (block, width, height) in enumerate(zip(self.layers, widths, heights, strict=True)):
             if at:
                 matrix = self.matrices[at - 1]
                 span = max(min(spare * shares[at - 1] / shares.sum(), matrix.cells.shape[1] * cell_width), 30)
                 matrix.put(QRectF(x + _GAP, middle - height / 2, span, height), _GAP / 2)
                 x += _GAP + span + _JOINT
-            block.put(QRectF(x, middle - height / 2, width, height), MARGIN + (0 if at else _GAP / 3))
+            block.put(QRectF(x, middle - height / 2, width, height), MARGIN if at else _LEFT - 4)
             if heading := self.headings.get(self.structure.layers[at][-1].id):
                 span = min(
                     width_of(readings.layer_text(self.structure.layers[at])) + 48, span + width + _GAP - 4
@@ -162,7 +163,7 @@ class Blocks:
 
     def _fixed_width(self) -> float:
         strips = _STRIP * len(self.matrices) + _OUTPUT_STRIP + self.layers[-1].label_width
-        return 2 * MARGIN + strips + (_GAP + _JOINT) * len(self.matrices)
+        return _LEFT + MARGIN + strips + (_GAP + _JOINT) * len(self.matrices)
 
     def _block(self, ref: Ref) -> Block:
         if isinstance(ref, tuple):
@@ -187,7 +188,7 @@ class Blocks:
             self._label.refresh(self.editor, dimmed=False, with_product=False, selected=True)
 
     def _node_text(self, place: int, width: float) -> str:
-        return readings.value_text(self.editor, self.structure.nodes[place], width)
+        return readings.value_text(self.editor, self.structure.nodes[place], None if width > 64 else 3)
 
     def _weight_text(self, index: int, width: float) -> str:
         network = self.editor.network

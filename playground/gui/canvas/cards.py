@@ -13,7 +13,7 @@ from playground.gui.theme import look, number_text
 
 _PITCH = WeightItem.HEIGHT + 2
 _LEAST_FAN, _MOST_FAN = 26, 280  # From a node to the weights that it feeds.
-_LEAST_PRODUCT, _JOIN = 38, 18  # From a weight to its neuron: a straight part for the product, then a bend.
+_LEAST_PRODUCT, _JOIN = 42, 16  # From a weight to its neuron: a straight part for the product, then a bend.
 
 
 class Cards(Graph):
@@ -54,7 +54,8 @@ class Cards(Graph):
         )
         between = fan + weight + product + join
         lefts = MARGIN + np.cumsum([0, *self.widths[:-1]]) + between * np.arange(gaps + 1)
-        stretch = min(max(room.height() / least.height(), 1), 1.7)
+        # Tall gaps with a narrow fan would make the connections run straight up and down.
+        stretch = min(max(room.height() / least.height(), 1), 1.15 + fan / 400)
         self.size = QSizeF(lefts[-1] + self.widths[-1] + MARGIN, least.height() * stretch)
         self._place_nodes(lefts.tolist(), self.size.height(), between - fan, between)
 

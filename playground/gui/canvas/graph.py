@@ -53,7 +53,7 @@ class Graph:
         strengths, meaning = readings.line_strengths(editor)
         negative = editor.network.values < 0
         self.wires.restyle(strengths, negative, editor.network.active, lit, picked)
-        self.legend = f"Line width: {meaning}." + (
+        self.legend = f"Width: {meaning}." + (
             " Dashed: negative." if negative[self.wires.indices].any() else ""
         )
         chosen = set(stage.lit if stage else editor.view.selection)

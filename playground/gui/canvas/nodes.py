@@ -14,6 +14,7 @@ from playground.gui.editor import Editor
 from playground.gui.theme import colours, look
 
 _PAD = 10
+_TILE_DIGITS = 3
 
 
 class NodeFace(NamedTuple):
@@ -105,7 +106,10 @@ class Card(NodeItem):
         self._map_room = self._MAP + 6 if with_map else 0
         self._unit_room = width_of(self.unit, bold=False) + 6 if self.unit else 0
         digits = look().digits + 1 if roomy else look().digits - 2
-        number = width_of("0" * digits, self.big) + (ARROWS + 3 if self.typed else 2)
+        longest = max(width_of("0" * digits, self.big), width_of(readings.value_text(editor, node), self.big))
+        number = min(longest, width_of("0" * (look().digits + 2), self.big)) + (
+            ARROWS + 3 if self.typed else 2
+        )
         working = width_of(f"{readings.short_activation(node) or 'scaled'}({'0' * (digits - 1)})", bold=False)
         inner = max(
             number + self._unit_room,
@@ -130,11 +134,8 @@ class Card(NodeItem):
         )
 
     def refresh(self, editor: Editor, selected: bool) -> None:
-        room = self._local("value").width() - (ARROWS + 3 if self.typed else 0)
         face = NodeFace(
-            readings.value_text(
-                editor, self.node, room * 1.25, self.big
-            ),  # Smaller type before fewer digits.
+            readings.value_text(editor, self.node),  # A long number gets smaller type, never fewer digits.
             readings.working_text(editor, self.node, self._inner_width()) if self.with_working else "",
             readings.target_text(editor, self.node) if self.with_target else "",
             readings.change_since_start(editor, self.node),
@@ -207,7 +208,7 @@ class Tile(NodeItem):
         else:
             self.reach = (label, 0) if node.role == "input" else (16, 16) if self.named else (0, 0)
         self.wanted = (
-            QSizeF(38, 38) if with_map else QSizeF({"hidden": 48, "input": 58}.get(node.role, 78), 30)
+            QSizeF(38, 38) if with_map else QSizeF({"hidden": 52, "input": 58}.get(node.role, 78), 30)
         )
 
     def part_at(self, point: QPointF) -> Part | None:
@@ -223,7 +224,7 @@ class Tile(NodeItem):
         value = ""
         if beside or not self.with_map or self.node.id in editor.network.off:
             value = readings.value_text(
-                editor, self.node, self.reach[1] - 9 if beside else self.body.width() - 6
+                editor, self.node, _TILE_DIGITS if self.node.role == "hidden" else None
             )
         change = 0.0 if self.with_map else readings.change_since_start(editor, self.node)
         self.show_face(NodeFace(value, "", "", change, selected, editor.hover == self.node.id))

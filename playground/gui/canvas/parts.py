@@ -69,13 +69,20 @@ def name_lines(name: str, width: float) -> tuple[str, ...]:
     return name[:cut].rstrip(), name[cut:]
 
 
-def fitted_number(value: float, width: float, size: int = TEXT, bold: bool = True) -> str:
-    """With as many of the usual digits as there is room for."""
-    for digits in range(look().digits, 1, -1):
-        text = format_number(value, digits)
-        if width_of(text, size, bold) <= width:
-            break
+@lru_cache(maxsize=4096)
+def _fitted(value: float, width: float, bold: bool, most: int) -> str:
+    text = usual = format_number(value, most)
+    for digits in range(most - 1, 1, -1):
+        if width_of(text, TEXT, bold) > 1.1 * width and len(short := format_number(value, digits)) + 1 < len(
+            usual
+        ):
+            text = f"≈{short}"
     return text
+
+
+def fitted_number(value: float, width: float, bold: bool = True) -> str:
+    """Where the usual digits do not fit, fewer, marked with ≈."""
+    return _fitted(float(value), width, bold, look().digits)
 
 
 def write(

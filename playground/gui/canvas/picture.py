@@ -43,7 +43,7 @@ def network_picture(document: Document, view: View) -> Picture:
             write(
                 painter,
                 legend,
-                scene.drawing.legend.removesuffix(" Zoom in for the numbers."),
+                scene.drawing.legend,
                 LIGHT.muted,
                 size=12,
                 bold=False,

@@ -8,9 +8,10 @@ import numpy as np
 from playground.core.arrays import Flags, Floats
 from playground.core.cover import COVERED
 from playground.core.numbers import OVERFLOW, format_number
+from playground.core.sensitivity import output_in_focus
 from playground.core.slopes import Slopes
 from playground.core.structure import Node, Ref, Structure
-from playground.gui.canvas.parts import TEXT, fitted_number
+from playground.gui.canvas.parts import fitted_number
 from playground.gui.editor import Editor
 from playground.gui.theme import look, number_text
 
@@ -29,16 +30,16 @@ def quantity_of(structure: Structure, ref: Ref) -> Ref | None:
     return ref if isinstance(ref, tuple) else typed_field(structure, structure.node(ref))
 
 
-def value_text(editor: Editor, node: Node, width: float = math.inf, size: int = TEXT) -> str:
+def value_text(editor: Editor, node: Node, digits: int | None = None) -> str:
     if (field_id := typed_field(editor.structure, node)) is not None:
-        return fitted_number(editor.document.inputs[field_id], width, size)
+        return format_number(editor.document.inputs[field_id], digits or look().digits)
     if editor.cover.hides(node.id):
         return COVERED
     if node.id in editor.network.off:
         return "off"
     if not math.isfinite(editor.result.sum(node.id)):
         return OVERFLOW
-    return fitted_number(editor.result.shown(node.id), width, size)
+    return format_number(editor.result.shown(node.id), digits or look().digits)
 
 
 def has_working(node: Node) -> bool:
@@ -127,7 +128,7 @@ def lit(editor: Editor) -> tuple[Flags, Flags]:
 
 
 LINE_MEANINGS = {
-    "share": "share of the neuron’s sum",
+    "share": "share of the sum",
     "weight": "size of the weight",
     "sensitivity": "how strongly the weight moves {}",
 }
@@ -147,16 +148,7 @@ def line_strengths(editor: Editor) -> tuple[Floats, str]:
         if meaning == "weight":
             sizes = np.abs(editor.network.effective)
             return sizes / max(sizes[~structure.is_bias].max(initial=0), 2.0), LINE_MEANINGS["weight"]
-        ids = [node.id for node in structure.outputs]
-        chosen = next(
-            (
-                r
-                for r in (view.neuron(structure).id if view.selection else None, view.options.get("output"))
-                if r in ids
-            ),
-            ids[0],
-        )
-        output = ids.index(chosen)  # type: ignore[arg-type]
+        output = output_in_focus(structure, view)
         sizes = np.abs(Slopes(editor.network, editor.document.row, [output]).parameters[0])
         strengths = np.nan_to_num(sizes / sizes[~structure.is_bias].max(initial=0), posinf=0)
-        return strengths, LINE_MEANINGS["sensitivity"].format(structure.name(ids[output]))
+        return strengths, LINE_MEANINGS["sensitivity"].format(structure.name(structure.outputs[output].id))

@@ -15,7 +15,7 @@ from playground.gui.theme import look
 from playground.gui.widgets.heat import heat_image
 
 _SMALLEST_SCALE = 0.68  # Below this, text is too small to read and the next level takes over.
-_LARGEST_SCALE = 1.2
+_LARGEST_SCALE = 1.8
 _MOST_CARD_PARAMETERS, _MOST_TILE_WEIGHTS, _MOST_GRAPH_NODES = 450, 1500, 200
 _MOST_CARD_WEIGHTS_WITH_MAPS = 8
 _MAP_SIZE = 24
@@ -64,7 +64,7 @@ class NetworkScene(QGraphicsScene):
             self.scale = min(max(fitting, _SMALLEST_SCALE), look().zoom) * min(zoom, 1)
             drawing.arrange(room * zoom / self.scale)
         else:
-            fitting = min(fitting, max(look().zoom, 0.85 * fitting))  # Spare room goes first to the gaps.
+            fitting = min(fitting, max(look().zoom, 0.75 * fitting))  # Spare room goes first to the gaps.
             self.scale = fitting * zoom
             drawing.arrange(room / fitting)
         self._show(drawing)

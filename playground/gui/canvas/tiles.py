@@ -83,7 +83,7 @@ class Tiles(Graph):
     def _label_area(self, item: WeightItem) -> QRectF:
         source, destination = item.key
         height = WeightItem.HEIGHT
-        width = min(max(self._gap - 8, 72), 104) + (width_of("bias") - 8 if source is None else 0)
+        width = min(max(self._gap - 8, 72), 96) + (width_of("bias") - 8 if source is None else 0)
         if source is None:
             body = self.nodes[destination].body
             if self.nodes[destination].node.role == "output":

@@ -26,6 +26,7 @@ from playground.gui.canvas.keys import press_key
 from playground.gui.canvas.parts import Drawing, Hit
 from playground.gui.canvas.scene import NetworkScene
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.theme import colours
 from playground.gui.widgets.basics import tip_text
 
@@ -258,6 +259,7 @@ class Canvas(QGraphicsView):
             return True
         return super().viewportEvent(event)
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._drawn and QSizeF(self.size()) != self.network_scene.room:
