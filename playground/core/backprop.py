@@ -245,10 +245,10 @@ class Backward:
         penalty = [Number("penalty", float(update.penalty[index]))] if penalised else []
         terms = (Term(_product_form(len(factors), penalised), (*factors, *penalty), None, key),)
         note = "The penalty is L2 × weight + L1 × its sign" if penalised else ""
+        subject = f"Gradient (from {structure.name(source.id)})" if source else "Gradient (bias)"
+        first = Equation(subject, terms, gradient, note=note, leads=True)
         if not network.active[index]:
-            first = Equation(f"Gradient of {which}", (), gradient, note="Switched off")
-        else:
-            first = Equation(f"Gradient of {which}", terms, gradient, note=note)
+            first = Equation(subject, (), gradient, note="Switched off", leads=True)
 
         subject = "New weight" if source else "New bias"
         if not update.free[index]:

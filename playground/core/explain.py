@@ -226,7 +226,7 @@ class Forward:
         place = self.structure.place[node.id] - len(self.structure.nodes)
         lone = len(self.structure.outputs) == 1
         slot = Slot("total") if lone else Slot("power", node.id)
-        return Number(f"e to {self.structure.name(node.id)} sum", float(self._powers()[place]), node.id, slot)
+        return Number(f"{self.structure.name(node.id)} power", float(self._powers()[place]), node.id, slot)
 
     def _total(self) -> Number:
         return Number("total", float(self._powers().sum()), None, Slot("total"))

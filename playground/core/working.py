@@ -134,6 +134,7 @@ class Equation:
     result: Number
     unit: str = ""
     note: str = ""
+    leads: bool = False  # It begins a group, such as a gradient with its new weight.
 
     @cached_property
     def products(self) -> list[Sum | None]:
@@ -173,7 +174,7 @@ class Equation:
             Term(form, tuple(map(change, numbers)), product and change(product), ref)
             for form, numbers, product, ref in self.terms
         )
-        return Equation(self.subject, terms, change(self.result), self.unit, self.note)
+        return Equation(self.subject, terms, change(self.result), self.unit, self.note, self.leads)
 
     def behind(self, hides: Hides) -> "Equation":
         return self.with_numbers(lambda number: number.behind(hides))

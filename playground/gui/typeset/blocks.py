@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -13,8 +14,11 @@ from playground.core.structure import Ref
 from playground.core.working import Number, Slot
 from playground.gui.theme import colours, fixed_font
 
+LIFT = 0.32  # Of a power, as a share of the type's size.
 _MEASURED_AT = 64
 _LONGEST_NAME = 60
+_TICK = (-0.45, 0.05, -0.12, 0.38), (-0.12, 0.38, 0.45, -0.33)
+_CROSS = (-0.35, -0.35, 0.35, 0.35), (-0.35, 0.35, 0.35, -0.35)
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class Block:
     marks: list[Mark] = field(default_factory=list)
     zones: list[Zone] = field(default_factory=list)
     rules: list[QLineF] = field(default_factory=list)
+    leads: bool = False  # Starts a line, whatever room is left on the last.
 
     def write(self, x: float, middle: float, text: str, pixels: int, ink: str, bold: bool = False) -> float:
         """Returns where the text ends."""
@@ -91,7 +96,7 @@ class Figure:
     ) -> None:
         self.number, self.style, self.ink, self.raised = number, style, ink, raised
         self.pixels = max(round(style.size * 0.78), style.small) if raised else style.size
-        self.look, self.bold = "", ink == "result"
+        self.look, self.bold = "", ink == "result" or (answer and style.paper and number.slot in style.boxed)
         if answer and number.slot in style.boxed:
             self.look, text = "box", "" if number.covered else number.text(style.digits)
         elif number.covered:
@@ -101,7 +106,7 @@ class Figure:
         self.width = max(self._inner + (0.6 * self.pixels if self.look else 0), least)
 
     def place(self, block: Block, x: float, middle: float) -> None:
-        middle -= 0.36 * self.style.size * self.raised
+        middle -= LIFT * self.style.size * self.raised
         if self.look:
             half = self.pixels * (0.6 if self.look == "cover" else 0.84)
             area = QRectF(x, middle - half, self.width, 2 * half)
@@ -127,12 +132,26 @@ class Page:
         """Blocks follow each other like words, so short ones share a line."""
         page, x, top = cls(), 0.0, 0.0
         for block in blocks:
-            if x and (x + block.width > room or abs(top + block.height - page.height) > style.size):
+            drop = page.height - top - block.height
+            is_level = abs(drop) <= 2
+            # As a last resort on screen, a short block stands beside the foot of a tall one.
+            fits = x + block.width <= room and (is_level or (drop > 0 and style.ledger and not style.paper))
+            if x and (block.leads or not fits):
                 x, top = 0.0, page.height + style.size * (0.3 if style.compact else 0.5)
-            page.blocks.append((QPointF(x, top), block))
-            page.width, page.height = max(page.width, x + block.width), max(page.height, top + block.height)
-            x += block.width + 2.4 * style.size
+            y = top + drop if x and not is_level else top
+            page.blocks.append((QPointF(x, y), block))
+            page.width, page.height = max(page.width, x + block.width), max(page.height, y + block.height)
+            x += block.width + 2 * style.size
         return page
+
+    def lines(self) -> list["Page"]:
+        """Each line of blocks as a page of its own, for breaking between sheets of paper."""
+        lines = []
+        for _, own in groupby(self.blocks, lambda placed: placed[0].y()):
+            placed = [(QPointF(corner.x(), 0), block) for corner, block in own]
+            corner, last = placed[-1]
+            lines.append(Page(placed, corner.x() + last.width, max(block.height for _, block in placed)))
+        return lines
 
     def zones(self) -> Iterator[Zone]:
         for corner, block in self.blocks:
@@ -190,6 +209,20 @@ def _paint_zone(
     painter.setPen(pen)
     painter.setBrush(QColor(fill))
     painter.drawRoundedRect(zone.area, 6, 6)
+    if zone.look == "box" and ink != "outline":
+        _paint_verdict(painter, zone.area, ink)
+
+
+def _paint_verdict(painter: QPainter, box: QRectF, ink: str) -> None:
+    """A tick or a cross on the box's corner, so that a mark does not rest on colour."""
+    theme, size = colours(), 0.25 * box.height()
+    centre = box.topRight() + QPointF(0.5 * size, 0)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(getattr(theme, ink)))
+    painter.drawEllipse(centre, size, size)
+    painter.setPen(QPen(QColor(theme.surface), 0.25 * size, c=Qt.PenCapStyle.RoundCap))
+    for x1, y1, x2, y2 in _CROSS if ink == "danger" else _TICK:
+        painter.drawLine(centre + size * QPointF(x1, y1), centre + size * QPointF(x2, y2))
 
 
 def text_width(text: str, pixels: int, bold: bool = False) -> float:

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QRectF
 
 from playground.core.working import ALONE, Equation, Number, Piece, Slot, Sum, Term
-from playground.gui.typeset.blocks import Block, Figure, Style, Zone, one_line, text_width
+from playground.gui.typeset.blocks import LIFT, Block, Figure, Style, Zone, one_line, text_width
 
 
 class _Cell:
@@ -17,6 +18,7 @@ class _Cell:
     ) -> None:
         self.piece, self.style, self.figure, self.name = piece, style, None, ""
         self.before = self.after = 0.0  # Room for a name that is wider than its number.
+        self.shift = 0.0  # Of the name, from being centred on its number.
         if number := piece.number:
             ink = ink or ("signed" if isinstance(number.ref, tuple) else "text")
             self.figure = Figure(number, piece.text, style, ink, answer, piece.raised)
@@ -35,29 +37,31 @@ class _Cell:
     def place(self, block: Block, x: float, middle: float) -> None:
         style, x = self.style, x + self.before
         if not self.figure:
-            lift = 0.36 * style.size * self.piece.raised
+            lift = LIFT * style.size * self.piece.raised
             block.write(x, middle - lift, self.piece.text, self.pixels, self.ink, self.bold)
             return
         self.figure.place(block, x, middle)
         if self.name:
-            left = x + (self.inner - text_width(self.name, style.small)) / 2
-            block.write(
-                left, middle - style.line / 2 - 0.45 * style.small_line, self.name, style.small, "muted"
-            )
+            left = x + self.shift + (self.inner - text_width(self.name, style.small)) / 2
+            above = style.size * (0.71 + 0.16 * self.piece.raised) + 0.45 * style.small_line
+            block.write(left, middle - above, self.name, style.small, "muted")
 
 
-def _cells(
-    term: Term, style: Style, added: bool = False, named: bool = True, answer: bool = False
-) -> list[_Cell]:
-    pieces = term.pieces(style.digits, added)
-    # In a power, a name would collide with the raised number.
-    cells = [_Cell(piece, style, "", answer, named and not piece.raised) for piece in pieces]
-    for at, cell in enumerate(cells):  # Names may hang over the signs beside them.
-        for side, other in (("before", at - 1), ("after", at + 1)):
-            if cell.name and 0 <= other < len(cells) and not cells[other].figure:
-                shared = 0 < other < len(cells) - 1
-                spare = (cells[other].inner - 0.7 * style.small) / 2 if shared else cells[other].inner
-                setattr(cell, side, max(0.0, getattr(cell, side) - spare))
+def _cells(term: Term, style: Style, added: bool = False, named: bool = True) -> list[_Cell]:
+    """A wide name hangs over the signs beside it, and outward from the term, so the numbers stay together."""
+    cells = [_Cell(piece, style, named=named) for piece in term.pieces(style.digits, added)]
+    figures = [at for at, cell in enumerate(cells) if cell.name]
+    for left, right in pairwise(figures):
+        spare = _width(cells[left + 1 : right]) - 0.7 * style.small
+        for cell, side in ((cells[left], "after"), (cells[right], "before")):
+            setattr(cell, side, max(0.0, getattr(cell, side) - spare / 2))
+    if figures:
+        first, last = cells[figures[0]], cells[figures[-1]]
+        first.shift, last.shift = (-first.after, last.before) if first is not last else (0.0, 0.0)
+        lead = max(0.0, first.before - first.shift - _width(cells[: figures[0]]))
+        trail = max(0.0, last.after + last.shift - _width(cells[figures[-1] + 1 :]))
+        first.before = first.after = last.before = last.after = 0.0
+        cells[0].before, cells[-1].after = lead, trail
     return cells
 
 
@@ -102,6 +106,7 @@ def set_equation(equation: Equation, room: float, style: Style) -> Block:
         block = _across(equation, room, style)
         if block.width > room and style.ledger:
             block = _ledger(equation, room, style)
+    block.leads = equation.leads
     if note := equation.note:
         if len(equation.terms) <= 1 and block.width + style.size + text_width(note, style.small) <= room:
             block.write(
@@ -129,11 +134,18 @@ def set_in_line(equation: Equation, room: float, style: Style, named: bool = Tru
             else:
                 runs += [([cell], None) for cell in (sign, *cells)]
     runs.append((_ending(equation, style), None))
+    named = any(cell.name for cells, _ in runs for cell in cells) or (
+        named and style.compact and not equation.note
+    )
     lines: list[list[tuple[list[_Cell], Term | None]]] = [[([subject], None)]]
     if subject.width + _width(runs[0][0]) > room:
         block.write_wrapped(0, one_line(equation.subject), style.size, room, "text", True)
         lines = [[]]
     used = subject.width * len(lines[0])
+    if used and len(opening := runs[0][0]) > 1 and used + _width(opening) <= room:
+        opening[1].before = max(
+            0.0, opening[1].before - used - opening[0].width
+        )  # Nothing is above the subject.
     for run in runs:
         if lines[-1] and used + _width(run[0]) > room:
             lines.append([])
@@ -173,6 +185,8 @@ def _across(equation: Equation, room: float, style: Style) -> Block:
     if style.ledger and whole > room:
         return Block(width=whole)
     margin = subject.width if subject.width + whole <= room else 0.0
+    if not margin and not style.compact:
+        return Block(width=subject.width + whole)
     if not margin:
         block.write_wrapped(0, one_line(equation.subject), style.size, room, "text", True)
     top = block.height
@@ -189,7 +203,11 @@ def _across(equation: Equation, room: float, style: Style) -> Block:
                 plus.place(block, x, middle)
             x += plus.width
         _place(block, cells, x + (width - _width(cells)) / 2, first)
-        product.place(block, x + (width - product.width) / 2, second)
+        slack = (width - product.width) / 2 - pad
+        lean = min(
+            max((cells[0].before - cells[-1].after) / 2, -slack), slack
+        )  # Under the numbers themselves.
+        product.place(block, x + pad + slack + lean, second)
         block.zones.append(
             Zone(QRectF(x, top - 2, width, second + style.line / 2 - top + 2), term.ref, _slots(term))
         )

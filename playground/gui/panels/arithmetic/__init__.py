@@ -87,8 +87,8 @@ class ArithmeticPanel(Panel):
         if stepped or change & Change.SELECTION:
             self._following = stepped or bool(change & Change.OPENED)
         self.content = content = Content(editor, self._following)
-        if change & Change.OPENED:
-            self.checker.pose(None)
+        if change & Change.OPENED or (change & Change.VALUES and not self.checker.asked):
+            self.checker.pose(None)  # A new sum, as after an update, starts with empty boxes.
         self.checker.pose(content.step if content.checking else None)
         if change & Change.STRUCTURE:
             self._neurons.set_options(
@@ -101,7 +101,8 @@ class ArithmeticPanel(Panel):
         if content.has_curve == self.curve.isHidden() or change & Change.LOOK:
             self.curve.setVisible(content.has_curve)
             self._size_curve()
-        leg = content.step and content.following and content.step.kind
+        step = content.step if content.following else None
+        leg = step and (step.kind, step.is_backward and step.stop and step.stop.ref)
         layout, self._layout = self._layout, (content.node.id, content.mode, content.checking, leg)
         self._show_working(afresh=layout != self._layout or bool(change & _REARRANGING))
         if layout != self._layout:

@@ -1,6 +1,7 @@
 """What the panel shows for the editor's present state: already covered, so nothing later can give it away."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -16,12 +17,29 @@ Mode = Literal["terms", "matrix", "backward"]
 SHOW = "arithmetic.show"
 Part = Equation | LayerProduct | str  # A string is a remark.
 
-_MOST_INPUTS = 4
+_MOST_INPUTS = 2
 _MOST_IN_LINE = 5
 _NO_TARGET = (
     "Going backward starts from an error, and an error needs a target. "
     "Select an output and type its target, or click a row in the Data panel."
 )
+
+_MEANINGS = {
+    "blame": "Blame is how fast the error grows when this neuron's output grows.",
+    "slope": "The slope is how fast the neuron's output grows when its sum grows.",
+    "delta": "Delta is how fast the error grows when the sum grows. It goes back along each connection.",
+    "gradient": "The gradient is how fast the error grows when this one number grows.",
+    "new": "Moving against the gradient makes the error smaller, if the rate is small enough.",
+}
+
+
+def _group_of(equations: Sequence[Equation], slot: Slot) -> Sequence[Equation]:
+    """The equation that works out `slot`, with those that belong beside it."""
+    groups: list[list[Equation]] = []
+    for equation in equations:
+        groups += [[]] if equation.leads or not groups else []
+        groups[-1].append(equation)
+    return next(group for group in groups if any(each.result.slot == slot for each in group))
 
 
 class Content:
@@ -73,6 +91,9 @@ class Content:
             return [step.caption(look().digits)]
         if step and (self.checking or step.kind in ("inputs", "error")):
             return step.equations
+        if step and step.stop and step.is_backward:
+            group = _group_of(step.equations, step.stop)
+            return [*group, _MEANINGS[step.stop.kind]]
         keep = None if step else self.selected
         if self.mode == "terms":
             return [*([] if step else self._inputs()), *self.forward.neuron(node, keep)]
@@ -88,7 +109,7 @@ class Content:
         error = backward.error() if node.role == "output" and not step else []
         return [*error, *backward.neuron(node, keep)]
 
-    def _inputs(self) -> list[Equation | str]:
+    def _inputs(self) -> list[Equation]:
         """How the inputs that feed this neuron are scaled or derived: all of a few, or the one in focus."""
         structure, selected = self.structure, self.selected
         places = structure.source_places[self.forward.shown_weights(self.node.id, selected)]
@@ -98,7 +119,8 @@ class Content:
             if (node := structure.nodes[place]).role == "input" and not is_plain(node)
         ]
         if len(prepared) <= _MOST_INPUTS:
-            return [*self.forward.inputs(prepared)]
+            return self.forward.inputs(prepared)
         wanted = selected[0] if isinstance(selected, tuple) else selected
         one = next((node for node in prepared if node.id == wanted), prepared[0])
-        return [*self.forward.input(one), "Click a term to see how its input is prepared."]
+        *first, last = self.forward.input(one)
+        return [*first, replace(last, note=last.note or "Click a term for its input")]

@@ -33,7 +33,7 @@ _EQUATION_FITS = (
 )
 _MATRIX_FITS = (
     *(_Fit(size, True) for size in (24, 21, 18, 16, 14)),
-    *(_Fit(14, True, most=most) for most in (6, 5, 4, 3)),
+    *(_Fit(14, True, most=most) for most in (7, 6, 5, 4, 3)),
 )
 _BAR = 10  # Kept free for the scroll bar, so that its coming and going never changes the layout.
 
@@ -55,12 +55,13 @@ class Sheet(QAbstractScrollArea):
         self.rim: Callable[[Zone], str] = lambda zone: "outline"
         self._parts: Callable[[int], Sequence[Part]] = lambda most: ()
         self._base, self._fits, self._fit = self.style_used, _EQUATION_FITS, 0
+        self._drop = 0.0  # Working that leaves room to spare stands near the middle.
         self._hovered: Ref | None = None
 
     def show_parts(
         self, parts: Callable[[int], Sequence[Part]], base: Style, matrix: bool, afresh: bool
     ) -> None:
-        """Unless `afresh`, the type never grows again, so that it holds still while a number is being edited."""
+        """Unless `afresh`, the type never grows, so that it holds still while a number is being edited."""
         self._parts, self._base = parts, base
         self._fits = _MATRIX_FITS if matrix else _EQUATION_FITS
         self._lay_out(afresh)
@@ -78,9 +79,14 @@ class Sheet(QAbstractScrollArea):
                 bar.setValue(bar.value() + round(min(start, max(over, 0))))
 
     def paint_picture(self, painter: QPainter) -> None:
-        painter.translate(self._origin())
-        top = self.verticalScrollBar().value()
-        self.page.paint(painter, self.is_lit, self.rim, (top - px(12), top + self.height()))
+        """All of the working, also what is scrolled out of sight."""
+        margin = px(12)
+        scale = min(
+            1, self.width() / (self.page.width + 2 * margin), self.height() / (self.page.height + 2 * margin)
+        )
+        painter.scale(scale, scale)
+        painter.translate(margin, margin)
+        self.page.paint(painter, self.is_lit, self.rim)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, 40)
@@ -88,7 +94,8 @@ class Sheet(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours().surface))
-            self.paint_picture(painter)
+            painter.translate(origin := self._origin())
+            self.page.paint(painter, self.is_lit, self.rim, (-origin.y() - 8, self.height() - origin.y() + 8))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.size() != self.property("laid out for"):
@@ -144,25 +151,18 @@ class Sheet(QAbstractScrollArea):
         return next((zone for zone in found if zone.look == "box"), found[0] if found else None)
 
     def _origin(self) -> QPointF:
-        return QPointF(px(16) - self.horizontalScrollBar().value(), px(5) - self.verticalScrollBar().value())
+        return QPointF(
+            px(16) - self.horizontalScrollBar().value(), px(5) + self._drop - self.verticalScrollBar().value()
+        )
 
     def _lay_out(self, afresh: bool) -> None:
         self.setProperty("laid out for", self.size())
         room, height = self.width() - px(16) - px(6) - _BAR, self.height() - px(8)
-        for self._fit in range(0 if afresh else min(self._fit, len(self._fits) - 1), len(self._fits)):
-            fit = self._fits[self._fit]
-            size, small = font(fit.size).pixelSize(), font(max(11.5, 0.6 * fit.size)).pixelSize()
-            style = replace(self._base, size=size, small=small, compact=fit.compact, ledger=fit.ledger)
-            last, blocks = self._fit == len(self._fits) - 1, []
-            for part in self._parts(fit.most):
-                blocks.append(self._set(part, room, style))
-                self.page = Page.of(blocks, room, style)
-                if not last and (self.page.width > room + 0.5 or self.page.height > height):
-                    break
-            else:
-                self.page = Page.of(blocks, room, style)
-                break
-        self.style_used = style
+        last = len(self._fits) - 1
+        self._fit = 0 if afresh else min(self._fit, last)
+        while not self._try(self._fits[self._fit], room, height, insist=self._fit == last):
+            self._fit += 1
+        self._drop = max(0.0, 0.4 * (height - self.page.height))
         wide = self.page.width > room + _BAR
         for bar, over, page in (
             (self.verticalScrollBar(), self.page.height - height + _BAR * wide, height),
@@ -174,6 +174,17 @@ class Sheet(QAbstractScrollArea):
         self.viewport().update()
         self.moved.emit()
 
+    def _try(self, fit: _Fit, room: float, height: float, insist: bool) -> bool:
+        size, small = font(fit.size).pixelSize(), font(max(11.5, 0.6 * fit.size)).pixelSize()
+        style = replace(self._base, size=size, small=small, compact=fit.compact, ledger=fit.ledger)
+        blocks: list[Block] = []
+        for part in self._parts(fit.most):
+            blocks.append(self._set(part, room, style))
+            if not insist and (blocks[-1].width > room + 0.5 or Page.of(blocks, room, style).height > height):
+                return False
+        self.page, self.style_used = Page.of(blocks, room, style), style
+        return True
+
     def _set(self, part: Part, room: float, style: Style) -> Block:
         if isinstance(part, LayerProduct):
             block = set_product(part, room, style)
@@ -181,9 +192,9 @@ class Sheet(QAbstractScrollArea):
             in_line = self._fits is _MATRIX_FITS
             return set_in_line(part, room, style, named=False) if in_line else set_equation(part, room, style)
         else:
-            block = Block(height=style.small_line + 0.3 * style.size)
+            block = Block(leads=True)
             block.write_wrapped(
-                0, part, min(style.size, max(style.small, font(13).pixelSize())), room, "muted"
+                0, part, max(style.small, min(style.size, font(15).pixelSize())), room, "muted"
             )
         block.width = max(block.width, room if isinstance(part, LayerProduct) else 0)
         return block
