@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView
 from playground.core.numbers import format_number
 from playground.core.roles import Role
 from playground.core.table import Table
+from playground.gui.faults import reporting
 from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import Choice, tip_text
 
@@ -99,6 +100,7 @@ class PreviewGrid(QTableView):
             self.setRowHeight(row, px(30))
         self._add_controls()
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._add_controls()

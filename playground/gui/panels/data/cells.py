@@ -1,45 +1,20 @@
-"""Painting and editing one cell."""
+"""Editing one cell."""
 
 import math
 
-from PySide6.QtCore import QAbstractItemModel, QObject, Qt
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtCore import QAbstractItemModel, QObject
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from playground.gui.panels.data.edits import set_cell
 from playground.gui.panels.data.model import Index, RowsModel
-from playground.gui.theme import colours, font, px
 from playground.gui.widgets.basics import Choice
 from playground.gui.widgets.number_box import NumberBox
 
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
-
-class Cells(QStyledItemDelegate):
-    """Paints by hand: Qt's own delegate asks Python seven questions for every cell."""
-
+class CellEditing(QStyledItemDelegate):
     def __init__(self, model: RowsModel, parent: QObject) -> None:
         super().__init__(parent)
         self._model = model
-        self.sent_row: int | None = None
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, column, area, state, theme = index.row(), index.column(), option.rect, option.state, colours()
-        heading, cell = self._model.headings[column], self._model.cell(row, column)
-        if row == self.sent_row or state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, QColor(theme.tint))
-        elif heading.is_result:
-            painter.fillRect(area, QColor(theme.canvas))
-        if state & QStyle.StateFlag.State_HasFocus:
-            painter.setPen(QColor(theme.accent))
-            painter.drawRect(area.adjusted(0, 0, -1, -1))
-        is_words = heading.kind in ("label", "set") or (heading.field and heading.field.categories)
-        area = area.adjusted(px(8), 0, -px(8), 0)
-        painter.setFont(font(bold=heading.kind == "prediction"))
-        painter.setPen(QColor(getattr(theme, cell.colour)))
-        text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, area.width() + px(6))
-        painter.drawText(area, (_LEFT if is_words else _RIGHT) | Qt.TextFlag.TextDontClip, text)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         heading, value = self._model.headings[index.column()], self._model.value(index)

@@ -60,6 +60,9 @@ class DataPanel(Panel):
 
     def refresh(self, change: Change) -> None:
         document, view = self.editor.document, self.editor.view
+        self._table.refresh(change)
+        if change in Change.VALUES | Change.TRAINING:
+            return
         if change & (Change.DATA | Change.STRUCTURE):
             notes = data_notes(document)
             self._notes.setPlainText("\n".join(notes))
@@ -68,7 +71,6 @@ class DataPanel(Panel):
         page = next((page for page in _PAGES if page == view.options.get("data.show")), _PAGES[0])
         self._page.set_value(page)
         self._pages.setCurrentIndex(_PAGES.index(page))
-        self._table.refresh(change)
         self._add.setEnabled("data" not in view.locked)
         self._paste.setEnabled("data" not in view.locked)
         self._export.setEnabled(len(document.data) > 0 and not self.editor.cover.any)

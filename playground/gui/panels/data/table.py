@@ -1,16 +1,18 @@
 """The table of rows: click one to send it through, type to change it, and paste into it."""
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, QRect, Qt
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QMenu, QTableView
 
 from playground.formats.csv_out import csv_text
 from playground.gui.editor import Change, Editor
 from playground.gui.panels.data import edits
-from playground.gui.panels.data.cells import Cells
+from playground.gui.panels.data.cells import CellEditing
 from playground.gui.panels.data.model import RowsModel
+from playground.gui.panels.data.painting import paint_cells
 from playground.gui.theme import font, look, px
 
+_WEIGHTS_ONLY = Change.WEIGHTS | Change.TRAINING | Change.SELECTION | Change.HOVER | Change.LESSON
 _KEY = QKeySequence.StandardKey
 _OWN_KEYS = (_KEY.Copy, _KEY.Paste, _KEY.Delete, _KEY.SelectAll, _KEY.MoveToNextPage, _KEY.MoveToPreviousPage)
 _CELL_KEYS = (
@@ -28,10 +30,10 @@ class RowsTable(QTableView):
         super().__init__()
         self.editor = editor
         self.rows = RowsModel(editor, self)
-        self._cells = Cells(self.rows, self)
+        self._sent_row: int | None = None
         self._updating = False
         self.setModel(self.rows)
-        self.setItemDelegate(self._cells)
+        self.setItemDelegate(CellEditing(self.rows, self))
         self.setAccessibleName("Data rows")
         self.setTabKeyNavigation(False)  # Tab leaves the table, except while a cell is being typed in.
         self.setCornerButtonEnabled(False)
@@ -57,13 +59,21 @@ class RowsTable(QTableView):
         if self.rows.headings != before or change & Change.LOOK:
             self._fit_sizes()
         if change & (Change.INPUTS | Change.VIEW | Change.DATA):
-            sent, self._cells.sent_row = self._cells.sent_row, edits.sent_row(self.editor)
-            if self._cells.sent_row not in (None, sent, row):
+            sent, self._sent_row = self._sent_row, edits.sent_row(self.editor)
+            if self._sent_row not in (None, sent, row):
                 self.clearSelection()
-                self.scrollTo(self.rows.index(self._cells.sent_row or 0, max(self.columnAt(px(30)), 0)))
+                self.scrollTo(self.rows.index(self._sent_row or 0, max(self.columnAt(px(30)), 0)))
         if change & Change.DATA:
             self.verticalHeader().viewport().update()
-        self.viewport().update()
+        self.viewport().update(self._results_area() if change in _WEIGHTS_ONLY else self.viewport().rect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        paint_cells(self, self.rows, event.rect(), self._sent_row)
+
+    def _results_area(self) -> QRect:
+        results = [column for column, heading in enumerate(self.rows.headings) if heading.is_result] or [0]
+        left, right = self.columnViewportPosition(results[0]), self.columnViewportPosition(results[-1])
+        return QRect(left, 0, right + self.columnWidth(results[-1]) - left, self.viewport().height())
 
     def chosen_rows(self) -> list[int]:
         selection = self.selectionModel().selection()

@@ -16,7 +16,7 @@ from playground.gui.theme import look, number_text
 from playground.gui.widgets.basics import LiveLabel, column
 
 _TERMS = 4
-_WORK_PER_EDIT = 1_000_000  # Rows times parameters: about 2 ms. More waits for a pause in the editing.
+_WORK_PER_EDIT = 400_000  # Rows times parameters. More waits for a pause in the editing.
 _PAUSE_MS = 150
 
 
