@@ -124,28 +124,8 @@ def test_a_bad_value_is_named(pairs, cause):
 
 
 KEYS = [pair.partition("=")[0] for pair in FULL.partition("#")[2].split("&")]
-VALUES = [
-    "true",
-    "false",
-    "0",
-    "1",
-    "-1",
-    "10",
-    "50",
-    "100",
-    "0.5",
-    "1e308",
-    "1e999",
-    "nan",
-    "3,3",
-    ",",
-    "٣",
-    "%ff",
-    "�",
-    "regression",
-    "L1",
-    "xor",
-]
+NUMBERS = ["0", "1", "-1", "10", "50", "100", "0.5", "1e308", "1e999", "nan", "3,3", ",", "٣"]
+VALUES = [*NUMBERS, "true", "false", "%ff", "\ud800", "regression", "L1", "xor"]
 
 
 @settings(max_examples=200)

@@ -14,7 +14,7 @@ from playground.formats.code.dot import Dot
 from playground.formats.code.listing import Form, Listing, Subject
 from playground.formats.code.python import NumPy, Python, Torch
 
-__all__ = ["LANGUAGES", "Language", "Listing", "generate", "listing"]
+__all__ = ["LANGUAGES", "Language", "Listing", "generate", "listing_of"]
 
 
 @dataclass(frozen=True)
@@ -22,22 +22,23 @@ class Language:
     title: str
     ending: str
     write: Callable[[Subject], Form]
+    calculation: str = ""  # How the line begins on which the forward pass starts.
 
 
 LANGUAGES = {
-    "python": Language("Plain Python", ".py", Python.write),
-    "numpy": Language("NumPy", ".py", NumPy.write),
-    "torch": Language("PyTorch", ".py", Torch.write),
-    "csharp": Language("C#", ".cs", CSharp.write),
+    "python": Language("Plain Python", ".py", Python.write, "def predict("),
+    "numpy": Language("NumPy", ".py", NumPy.write, "def predict("),
+    "torch": Language("PyTorch", ".py", Torch.write, "    def forward("),
+    "csharp": Language("C#", ".cs", CSharp.write, "    public static double[] Predict("),
     "dot": Language("Graphviz DOT", ".dot", Dot.write),
 }
 
 
 def generate(document: Document, language: str) -> str:
-    return listing(document, language).text()
+    return listing_of(document, language).text()
 
 
-def listing(document: Document, language: str) -> Listing:
+def listing_of(document: Document, language: str) -> Listing:
     """The code as lines that are spelt out only when read, so an edit costs little at any size."""
     if language not in LANGUAGES:
         raise Refusal(f"There is no language called {language!r}. Choose from {', '.join(LANGUAGES)}.")

@@ -45,7 +45,7 @@ class CSharp(Program):
     def _predict(self) -> Iterator[Line]:
         yield from ("public static double[] Predict(double[] inputs)", "{")
         yield "    if (inputs.Length != Inputs.Length)"
-        yield '        throw new ArgumentException($"The network takes {Inputs.Length} inputs, not {inputs.Length}.");'
+        yield '        throw new ArgumentException($"Give {Inputs.Length} inputs, not {inputs.Length}.");'
         yield from indented(self.forward())
         yield from ("    return outputs;", "}")
 

@@ -38,7 +38,8 @@ class Dot:
         structure = self.structure
         yield "// To draw it: dot -Tsvg -O FILE"
         yield "digraph network {"
-        yield f'    graph [label="{_escaped(self.subject.title)}", labelloc=t, rankdir=LR, ranksep=1, fontname=Helvetica];'
+        yield f'    graph [label="{_escaped(self.subject.title)}", labelloc=t, fontname=Helvetica];'
+        yield "    graph [rankdir=LR, ranksep=1];"
         yield "    node [shape=box, style=rounded, fontname=Helvetica];"
         yield "    edge [color=dodgerblue3, fontname=Helvetica, fontsize=11];"
         for layer in structure.layers:

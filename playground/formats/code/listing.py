@@ -72,6 +72,9 @@ class Form:
         numbered = ((at, line) for at, line in enumerate(self.lines) if isinstance(line, Numbers))
         return {slot: at for at, line in numbered for slot in line.slots}
 
+    def find(self, start: str) -> int:
+        return next(at for at, own in enumerate(self.lines) if isinstance(own, str) and own.startswith(start))
+
 
 @dataclass(frozen=True, eq=False)
 class Listing:

@@ -22,13 +22,14 @@ class _Script(Program):
         foreign = not all(self.structure.name(node.id).isascii() for node in self.structure.outputs)
         maths = any("math." in "".join(recipe) for recipe in self.recipes.values())
         maths |= "math." in self.sine and any(feature.kind == "sine" for feature in self.inputs)
-        for group in (["import math"] * maths + ["import sys"] * foreign, self.imports):
+        for group in (["import math"] * maths + ["import sys"] * foreign, list(self.imports)):
             if group:
                 yield from ("", *group)
         yield ""
         yield from self.tables()
         for part in (*self.parts(), *self.definitions()):
-            yield from ("", "", *part)
+            yield from ("", "")
+            yield from part
         yield from ("", "", 'if __name__ == "__main__":')
         if foreign:
             yield '    if hasattr(sys.stdout, "reconfigure"):  # Not every console can show every letter.'

@@ -1,6 +1,6 @@
 """What one number inside a model is, in terms of the model's inputs.
 
-Scaling, adding and joining only rewrite a `Sum`, which is how batch normalisation and skips fold into weights.
+Scaling, adding and joining only rewrite a `Sum`, so batch normalisation and skips fold into weights.
 An activation closes a sum into a neuron.
 """
 

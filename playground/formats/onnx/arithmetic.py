@@ -1,7 +1,6 @@
 """Operators that calculate: sums, matrices and activations."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
@@ -53,12 +52,14 @@ def _subtract(step: Step) -> Array:
 
 
 def _divide(step: Step) -> Array:
-    left, _ = (pair := _pair(step))
+    left, right = _pair(step)
     if step.needed(1).dtype.kind == "f":
-        return multiply(step, left, np.asarray(1 / pair[1]))
-    if varies(left) or not pair[1].all():
+        return multiply(step, left, np.asarray(1 / right))
+    if varies(left) or not right.all():
         raise ValueError("it divides by 0, or mixes whole numbers with fractions")
-    return np.asarray(np.trunc(_combined(step, step.circuit.multiply, np.divide, *pair))).astype(np.int64)
+    return np.asarray(np.trunc(_combined(step, step.circuit.multiply, np.divide, left, right))).astype(
+        np.int64
+    )
 
 
 def _power(step: Step) -> Array:
@@ -97,7 +98,7 @@ def matrix_product(step: Step, left: Array, right: Array) -> Array:
 
 
 def _gemm(step: Step) -> Array:
-    left, right, bias = (*step.inputs, None)[:3]
+    (left, right), bias = step.inputs[:2], next(iter(step.inputs[2:]), None)
     step.harmless("broadcast")  # It only permitted what is now always allowed.
     if left.ndim != 2 or right.ndim != 2:
         raise ValueError("it needs two matrices")
@@ -206,14 +207,15 @@ def _softmax(name: str, step: Step) -> Array:
     return share_out(step, value.swapaxes(axis, -1), name).swapaxes(axis, -1)
 
 
-def _undo_or_take_log(before: str, after: str, step: Step) -> Array:
+def _other_softmax(before: str, after: str, step: Step) -> Array:
+    """Log turns softmax into log-softmax, and Exp turns it back."""
+
     def turn(term: Term) -> Term:
         total = as_sum(term)
         neuron = step.circuit.neuron_of(total)
         if not neuron or total.bare is None or neuron.activation.name != before:
             raise Unsupported(f"on something other than the result of {before.replace('_', '-')}")
-        step.circuit.units.append(replace(neuron, activation=Activation(after)))
-        return replace(total, units=np.array([len(step.circuit.units) - 1]))
+        return step.circuit.neuron(neuron.total, Activation(after), neuron.group)
 
     return step.each(turn, step.inputs[0])
 
@@ -270,8 +272,8 @@ OPERATORS: dict[str, Callable[[Step], Any]] = {
     "LessOrEqual": _comparison(-1, 1.0),
     "Softmax": partial(_softmax, "softmax"),
     "LogSoftmax": partial(_softmax, "log_softmax"),
-    "Log": partial(_undo_or_take_log, "softmax", "log_softmax"),
-    "Exp": partial(_undo_or_take_log, "log_softmax", "softmax"),
+    "Log": partial(_other_softmax, "softmax", "log_softmax"),
+    "Exp": partial(_other_softmax, "log_softmax", "softmax"),
     "Sin": _sine,
     "Equal": _equal,
 }

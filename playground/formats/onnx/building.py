@@ -17,7 +17,7 @@ from playground.core.structure import BIAS, Node, Structure
 from playground.formats.onnx.algebra import Neuron, Sum
 from playground.formats.onnx.tracing import Entry, Trace
 
-_FLAT_PICTURES = {(784,): (28, 28)}
+_FLAT_PICTURES: dict[tuple[int, ...], tuple[int, ...]] = {(784,): (28, 28)}
 _SOFTMAX_RULE = (
     "The model uses Softmax other than as its last step, over all its outputs. The app cannot show that."
 )
@@ -59,7 +59,7 @@ class Builder:
             nodes.append(Node(next(self._ids), "output", 1, "", feature, neuron.activation))
 
         totals = [neuron.total for neuron in neurons]
-        sources = [np.append(ids[t.units], np.full((t.bias is not None and 1) or 0, BIAS)) for t in totals]
+        sources = [ids[t.units] if t.bias is None else np.append(ids[t.units], BIAS) for t in totals]
         values = [t.weights if t.bias is None else np.append(t.weights, t.bias) for t in totals]
         ends = np.repeat([node.id for node in nodes[len(features) :]], [len(own) for own in sources])
         return assemble(fields, targets, nodes, np.concatenate(sources), ends, np.concatenate(values))
@@ -118,7 +118,7 @@ class Builder:
             old = [node.feature for node in self.known.outputs if node.feature]
             return list(targets.values()), [replace(own, fields=(targets[own.fields[0]].id,)) for own in old]
         if self.classes or (first.activation.curve.joint and total > 1):
-            names = self.classes or [f"Class {at}" for at in range(total)]
+            names = self.classes or [str(at) for at in range(total)]
             target = Field(next(self._ids), "Class", categories=tuple(names))
             return [target], [Feature((target.id,), "category", at) for at in range(total)]
         names = _names({name: len(terms) for name, terms in self.trace.outputs.items()}, "Output")

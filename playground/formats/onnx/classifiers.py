@@ -1,4 +1,4 @@
-"""The operators that scikit-learn's exporter uses: scalers, linear models, and the tail that names a class."""
+"""What scikit-learn's exporter writes: scalers, linear models, and the tail that names a class."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +15,7 @@ _KEEP_A_LABEL = ("Identity", "Cast", "Reshape", "Flatten", "Squeeze", "Unsqueeze
 
 
 def pass_label_on(step: Step) -> Label:
-    """For any operator that is given the winning class. It may be tidied up or named, but not calculated with."""
+    """For an operator that is given the winning class, which may be named but not calculated with."""
     operator, first = step.node.op_type, step.inputs[0]
     step.unread.clear()
     if operator in _KEEP_A_LABEL and isinstance(first, Label):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from onnx import ModelProto
 
 from playground.core.document import Document
@@ -80,6 +80,6 @@ def _notes(builder: Builder, network: Network) -> Iterator[str]:
     if "Dropout" in builder.trace.operators:
         yield "Dropout acts only in training, so it is left out."
     if builder.two_sided:
-        yield "Its sigmoid is shown as a softmax with the first class's sum at 0, which gives the same chances."
+        yield "Its sigmoid appears as a softmax with the first class's sum at 0: the chances are the same."
     if builder.trace.labels:
         yield "The outputs are the scores from which the model picks its answer."

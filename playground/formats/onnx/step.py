@@ -1,7 +1,7 @@
 """One operator's turn: its inputs, and its attributes as the specification for the model's opset gives them.
 
 A value is an ordinary array where it is constant. Where it depends on the inputs it is an array of objects:
-a `Term` for the row that is being followed, and None for the other rows of the batch, which must never mix in.
+a `Term` for the row that is followed, and None for the batch's other rows, which must never mix in.
 """
 
 import math

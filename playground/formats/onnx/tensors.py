@@ -37,7 +37,7 @@ def texts(items: list[bytes]) -> Array:
 
 
 def type_name(code: int) -> str:
-    return str(TensorProto.DataType.Name(code)).lower()  # type: ignore[arg-type]
+    return str(TensorProto.DataType.Name(code)).lower()
 
 
 def _external(tensor: TensorProto, folder: Path) -> bytes:

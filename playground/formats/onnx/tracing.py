@@ -20,6 +20,7 @@ from playground.formats.onnx.tensors import stored, type_name
 OPERATORS = shaping.OPERATORS | arithmetic.OPERATORS | classifiers.OPERATORS
 _TAKE_WHOLE_NUMBERS = ("Cast", "Scaler", "LinearClassifier", "LinearRegressor")
 _WHOLE = (TensorProto.UINT8, TensorProto.INT8, TensorProto.INT16, TensorProto.INT32, TensorProto.INT64)
+_NUMBERS = shaping.FRACTIONS + _WHOLE  # Such an input keeps its columns even if the model ignores it.
 _NODE_COST = 500
 MISTAKES = (
     ValueError,
@@ -61,7 +62,12 @@ class Tracer:
         self.opsets = {_domain(own.domain): own.version for own in model.opset_import}
         self.stored = {tensor.name: tensor for tensor in self.graph.initializer}
         self.nodes, needed = self._needed_nodes()
-        self.inputs = [own for own in self.graph.input if own.name in needed and own.name not in self.stored]
+        self.inputs = [
+            own
+            for own in self.graph.input
+            if own.name not in self.stored
+            and (own.name in needed or own.type.tensor_type.elem_type in _NUMBERS)
+        ]
         self._check_operators()
         weights = {
             name for node in self.nodes if node.op_type in ("Gemm", "MatMul") for name in node.input[:2]
@@ -173,6 +179,8 @@ class Tracer:
         ):
             raise ValueError("two of its values have the same name")
         needed, nodes = {own.name for own in self.graph.output}, []
+        if len(needed) < len(self.graph.output):
+            raise ValueError("two of its outputs have the same name")
         for node in reversed(self.graph.node):
             if needed.intersection(filter(None, node.output)):
                 needed.update(node.input)
@@ -185,9 +193,7 @@ class Tracer:
                 f"The model uses {_listed(unknown)}, which the app cannot show. It opens dense networks only."
             )
         if self.opsets.get("", 0) > defs.onnx_opset_version():
-            raise Refusal(
-                f"The model uses opset {self.opsets['']}, and the app knows up to {defs.onnx_opset_version()}."
-            )
+            raise Refusal(f"The model uses opset {self.opsets['']}, which is newer than this app.")
 
     def _is_whole(self, given: ValueInfoProto) -> bool:
         """Whole numbers will do if they turn into fractions at once. Their own arithmetic rounds."""
@@ -198,7 +204,7 @@ class Tracer:
             given.name in n.input and n.op_type not in _TAKE_WHOLE_NUMBERS for n in self.nodes
         ):
             raise Refusal(
-                f"The model calculates with inputs of the type {type_name(kind)}. The app needs float or double."
+                f"The model calculates with {type_name(kind)} inputs. The app needs float or double."
             )
         return True
 
@@ -208,7 +214,7 @@ def _check_against(schema: defs.OpSchema, node: NodeProto) -> None:
         raise ValueError("it has the wrong number of inputs or outputs")
     known, given = schema.attributes, {attribute.name: attribute for attribute in node.attribute}
     for name, own in known.items():
-        if (given[name].type != int(own.type)) if name in given else own.required:
+        if (given[name].type != own.type.value) if name in given else own.required:
             raise ValueError(f"its attribute {name} is missing or of the wrong type")
     if strange := given.keys() - known.keys():
         raise Unsupported(f"with the attribute {_listed(strange)}, which is not in its specification")

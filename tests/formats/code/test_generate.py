@@ -16,7 +16,7 @@ from playground.core.activations import CURVES
 from playground.core.assembly import dense, from_sizes
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.formats.code import LANGUAGES, generate, listing
+from playground.formats.code import LANGUAGES, generate, listing_of
 from playground.formats.code.activations import ACTIVATIONS
 from tests.formats.awkward import NAMES, hostile, on_the_edge, random_document, sparse
 from tests.oracle import predictions, random_row, seeds
@@ -150,8 +150,8 @@ def test_graphviz_shows_names_as_they_are(tmp_path):
 @pytest.mark.parametrize("language", PROGRAMS)
 def test_an_edit_keeps_the_form_and_changes_one_number(language):
     document = Document.of(from_sizes([12, 3, 1]))
-    before = listing(document, language)
-    after = listing(document.with_values({document.structure.key(11): 7.25}), language)
+    before = listing_of(document, language)
+    after = listing_of(document.with_values({document.structure.key(11): 7.25}), language)
     assert after.form is before.form
     (at,) = (at for at in range(len(after)) if after.line(at) != before.line(at))
     assert [after.line(at)[start:stop] for slot, start, stop in after.spans(at) if slot == 11] == ["7.25"]

@@ -11,7 +11,7 @@ from playground.formats.onnx import read_onnx
 
 
 def model(body, opset=17, given="float[N,3] x", gives="y", seed=0):
-    """`w3x4` in the body is a random 3 × 4 constant, and `p4` a positive one. A letter after it makes another."""
+    """In the body, `w3x4` is a random 3 × 4 constant, `w3x4a` is another, and `p4` a positive one."""
     outputs = ", ".join(name if " " in name else f"float[] {name}" for name in gives.split(";"))
     head = f'<ir_version: 8, opset_import: ["": {opset}, "ai.onnx.ml": 1]>'
     built = onnx.parser.parse_model(f"{head} g ({given}) => ({outputs}) {{ {body} }}")
@@ -107,7 +107,8 @@ GOOD = {
         f"{DENSE} a = Div(h, f1_4142135) b = Erf(a) c = Add(b, f1_0) d = Mul(h, c) y = Mul(d, f0_5)"
     ),
     "keras gelu": model(
-        f"{DENSE} n = Neg(h) a = Mul(n, f0_70710678) b = Erf(a) c = Sub(f1_0, b) d = Mul(f0_5, h) y = Mul(d, c)"
+        f"{DENSE} n = Neg(h) a = Mul(n, f0_70710678) b = Erf(a) c = Sub(f1_0, b) d = Mul(f0_5, h) "
+        "y = Mul(d, c)"
     ),
     "spelt tanh gelu": model(
         f"{DENSE} a = Pow(h, f3_0) b = Mul(f0_044715, a) c = Add(h, b) d = Mul(f0_79788456, c) e = Tanh(d) "
@@ -124,16 +125,19 @@ GOOD = {
         given="float[1,1,2,3] x",
     ),
     "view": model(
-        "s = Shape(x) n = Gather(s, i0) c = Concat<axis=0>(n, im1) r = Reshape(x, c) a = MatMul(r, w4x1) y = Squeeze(a, i1)",
+        "s = Shape(x) n = Gather(s, i0) c = Concat<axis=0>(n, im1) r = Reshape(x, c) "
+        "a = MatMul(r, w4x1) y = Squeeze(a, i1)",
         given="float[N,2,2] x",
     ),
     "old axes": model(
         "u = Unsqueeze<axes=[1]>(x) t = Transpose<perm=[0,2,1]>(u) s = Squeeze<axes=[2]>(t) "
-        "c = Slice<starts=[1], ends=[99], axes=[1]>(s) a, b = Split<axis=1, split=[1,1]>(c) d = Dropout<ratio=0.3>(a) y = Sub(d, b)",
+        "c = Slice<starts=[1], ends=[99], axes=[1]>(s) a, b = Split<axis=1, split=[1,1]>(c) "
+        "d = Dropout<ratio=0.3>(a) y = Sub(d, b)",
         9,
     ),
     "backwards": model(
-        "a = Slice(x, im1, im9, i1, im1) b = Slice(x, im9, im9, i1, im1) c = Concat<axis=1>(a, b) y = MatMul(c, w4x2)"
+        "a = Slice(x, im1, im9, i1, im1) b = Slice(x, im9, im9, i1, im1) c = Concat<axis=1>(a, b) "
+        "y = MatMul(c, w4x2)"
     ),
     "uneven split": model("a, b = Split<axis=1, num_outputs=2>(x) y = Add(a, b)", 18),
     "fixed row": model("c = Constant<value_ints=[1, -1]>() r = Reshape(x, c) y = MatMul(r, w3x2)"),
@@ -149,12 +153,15 @@ GOOD = {
         gives=f"string[N] label;{MAPS}",
     ),
     "binary logistic": model(
-        f'l, s = ai.onnx.ml.LinearClassifier<{MIRRORED}, post_transform="LOGISTIC">(x) y = ai.onnx.ml.Normalizer<norm="L1">(s)'
+        f'l, s = ai.onnx.ml.LinearClassifier<{MIRRORED}, post_transform="LOGISTIC">(x) '
+        'y = ai.onnx.ml.Normalizer<norm="L1">(s)'
     ),
     "binary pipeline": model(
-        "s = ai.onnx.ml.Scaler<offset=[1.0, 2.0, 3.0], scale=[0.5, 2.0, 4.0]>(x) a = MatMul(s, w3x1) p = Sigmoid(a) "
+        "s = ai.onnx.ml.Scaler<offset=[1.0, 2.0, 3.0], scale=[0.5, 2.0, 4.0]>(x) "
+        "a = MatMul(s, w3x1) p = Sigmoid(a) "
         "q = Sub(f1_0, p) y = Concat<axis=1>(q, p) m = ArgMax<axis=1>(y) "
-        'c = Constant<value=string[2] {"no", "yes"}>() e = ai.onnx.ml.ArrayFeatureExtractor(c, m) label = Reshape(e, im1)',
+        'c = Constant<value=string[2] {"no", "yes"}>() e = ai.onnx.ml.ArrayFeatureExtractor(c, m) '
+        "label = Reshape(e, im1)",
         gives="string[N] label;y",
     ),
 }

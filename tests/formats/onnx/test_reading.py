@@ -78,7 +78,7 @@ def test_a_spelt_out_gelu_keeps_the_models_own_weights(name, tmp_path):
 
 def test_names_and_scaling(tmp_path):
     assert opened(GOOD["logistic"], tmp_path).network.output_names == ["ant", "bee", "cat"]
-    assert opened(GOOD["binary logistic"], tmp_path).network.output_names == ["3", "7"]
+    assert opened(GOOD["binary logistic"], tmp_path).structure.targets[0].categories == ("3", "7")
     assert opened(GOOD["named inputs"], tmp_path).network.input_names == ["area", "rooms"]
     document = opened(GOOD["binary pipeline"], tmp_path)
     assert document.network.output_names == ["no", "yes"]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core.errors import Refusal
 from playground.core.structure import Ref
-from playground.formats.code import LANGUAGES, generate, listing
+from playground.formats.code import LANGUAGES, generate, listing_of
 from playground.formats.files import write_bytes
 from playground.gui.dialogs import ask_save
 from playground.gui.editor import Change, Editor
@@ -15,11 +15,11 @@ from playground.gui.widgets.basics import Choice, LiveLabel, button, column, row
 
 _OPTION = "code.language"
 _HINTS = {
-    "python": "Runs with nothing but Python.",
-    "numpy": "Each layer is one matrix product.",
-    "torch": "A module that you can go on training.",
-    "csharp": "A whole program for .NET or Mono.",
-    "dot": "A diagram for Graphviz to draw.",
+    "python": "Needs only Python.",
+    "numpy": "A matrix for each layer.",
+    "torch": "An nn.Module.",
+    "csharp": "For .NET or Mono.",
+    "dot": "A diagram for Graphviz.",
 }
 
 
@@ -37,7 +37,8 @@ class CodePanel(Panel):
         save = button("Save…", self._save, "Save the code as a file")
         copy.setAccessibleName("Copy code")
         save.setAccessibleName("Save code")
-        top = row(self._choice, self._hint, copy, save)
+        self._jump = button("Calculation", self._show_calculation, "Scroll past the weights to the sums")
+        top = row(self._choice, self._hint, self._jump, copy, save)
         top.setStretchFactor(self._hint, 1)
         self.setLayout(column(top, self.code, margins=(16, 8, 16, 8), spacing=6))
 
@@ -53,7 +54,8 @@ class CodePanel(Panel):
         afresh = bool(change & Change.OPENED) or language != self._choice.value()
         self._choice.set_value(language)
         self._hint.setText(_HINTS[language])
-        before, now = code.listing, listing(editor.document, language)
+        self._jump.setVisible(bool(LANGUAGES[language].calculation))
+        before, now = code.listing, listing_of(editor.document, language)
         code.show_listing(now, language, self._slots(editor.focus))
         if afresh:
             code.rewind()
@@ -85,9 +87,15 @@ class CodePanel(Panel):
     def _choose(self, language: str) -> None:
         self.editor.set_option(_OPTION, language)
 
+    def _show_calculation(self) -> None:
+        self.code.verticalScrollBar().setValue(
+            self.code.listing.form.find(LANGUAGES[self.language].calculation)
+        )
+        self.code.horizontalScrollBar().setValue(0)
+
     def _copy(self) -> None:
         QApplication.clipboard().setText(generate(self.editor.document, self.language))
-        self._hint.setText(f"Copied all {len(self.code.listing):,} lines.")
+        self._hint.setText(f"Copied {len(self.code.listing):,} lines.")
 
     def _save(self) -> None:
         language, name = LANGUAGES[self.language], self.editor.document.title

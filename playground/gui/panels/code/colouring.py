@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from pygments.lexer import Lexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextLayout, QTextOption
 
 from playground.gui import theme
@@ -16,7 +16,7 @@ def _lexer(language: str) -> Lexer:
     if language == "csharp":
         from pygments.lexers.dotnet import CSharpLexer
 
-        return CSharpLexer()
+        return CSharpLexer()  # type: ignore[no-untyped-call]
     if language == "dot":
         from pygments.lexers.graphviz import GraphvizLexer
 
@@ -27,7 +27,7 @@ def _lexer(language: str) -> Lexer:
 
 
 def coloured_runs(text: str, language: str) -> Iterator[tuple[int, int, str]]:
-    """Start, stop and colour. Numbers keep the colours of their signs, and violet is left for the selection."""
+    """Start, stop and colour. Numbers have the colours of their signs. Violet is for the selection."""
     colours = theme.colours()
     green, pink, teal = colours.more_classes[:3]
     kinds = (
@@ -42,10 +42,10 @@ def coloured_runs(text: str, language: str) -> Iterator[tuple[int, int, str]]:
     )
     for start, token, word in _lexer(language).get_tokens_unprocessed(text + "\n"):
         stop = min(start + len(word), len(text))
-        if token in Number:
+        if is_token_subtype(token, Number):
             negative = text[start - 1 : start] == "-"
             yield start - negative, stop, colours.negative if negative else colours.positive
-        elif colour := next((colour for kind, colour in kinds if token in kind), None):
+        elif colour := next((colour for kind, colour in kinds if is_token_subtype(token, kind)), None):
             yield start, stop, colour
 
 

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from playground.formats.code.listing import Form, Listing
 from playground.gui import theme
+from playground.gui.faults import reporting
 from playground.gui.panels.code.colouring import laid_out, qt_place
 
 _FAMILIES = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", "Liberation Mono", "monospace"]
@@ -63,9 +64,9 @@ class CodeView(QAbstractScrollArea):
     def restyle(self) -> None:
         self._font = QFont(_FAMILIES)
         self._font.setStyleHint(QFont.StyleHint.Monospace)
-        self._font.setPixelSize(theme.font(12.5).pixelSize())
+        self._font.setPixelSize(theme.font().pixelSize())
         metrics = QFontMetrics(self._font)
-        self._height, self._letter = metrics.height() + theme.px(2), metrics.horizontalAdvance("0")
+        self._height, self._letter = metrics.height() + theme.px(1), metrics.horizontalAdvance("0")
         self._layouts, self._widest = {}, 0
         self.viewport().update()
 
@@ -146,6 +147,7 @@ class CodeView(QAbstractScrollArea):
         self._update_rows()
         self.viewport().update()
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._update_rows()
 
@@ -165,7 +167,7 @@ class CodeView(QAbstractScrollArea):
                 for start, stop in row.lit:
                     painter.drawRect(self._box(at, start, stop).toRect().adjusted(0, -1, 0, -1))
                 painter.setPen(QColor(colours.text))
-                self._layouts[row.text].draw(painter, self._origin(at) + QPointF(0, theme.px(1)))
+                self._layouts[row.text].draw(painter, self._origin(at))
                 strip.setWidth(margin - self._letter)
                 painter.fillRect(strip, QColor(colours.tint if row.marked else colours.canvas))
                 painter.setPen(QColor(colours.muted))
@@ -222,7 +224,7 @@ class CodeView(QAbstractScrollArea):
     @property
     def _moves(self) -> dict[int, int]:
         key, page, whole = Qt.Key, self._page, len(self.listing)
-        forward = {key.Key_Down: 1, key.Key_PageDown: page, key.Key_End: whole}
+        forward: dict[int, int] = {key.Key_Down: 1, key.Key_PageDown: page, key.Key_End: whole}
         return {**forward, key.Key_Up: -1, key.Key_PageUp: -page, key.Key_Home: -whole}
 
     def _line_at(self, event: QMouseEvent) -> int:
