@@ -13,6 +13,7 @@ from playground.core.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.fields import Feature, Field
+from playground.core.limits import MAX_CELLS
 from playground.core.matching import row_labels, table_inputs
 from playground.core.network import Network
 from playground.core.roles import MAX_CATEGORIES, Role, advise, as_categories, distinct, find_column, listed
@@ -24,6 +25,7 @@ from playground.core.view import View
 __all__ = ["fitting_document", "table_inputs", "weights_document"]
 
 _MOST_CLASSES = 2 * MAX_CATEGORIES
+_MOST_NODE_VALUES = 4 * MAX_CELLS
 
 
 @dataclass(frozen=True)
@@ -84,10 +86,9 @@ def _safe_rate(parts: _Parts) -> float:
 
 def _document(table: Table, network: Network, data: Dataset, settings: Settings) -> Document:
     structure, name = network.structure, PurePath(table.source.name).stem or "Table"
-    story = (
-        f"Predict {listed([target.name for target in structure.targets], 3)} from "
-        f"{listed([field.name for field in structure.fields], 4)}. Press Play to learn from the rows."
-    )
+    columns, targets = len(structure.fields), listed([target.name for target in structure.targets], 3)
+    inputs = structure.fields[0].name if columns == 1 else f"{columns} other columns"
+    story = f"This network learns to predict {targets} from {inputs}. Press Play."
     document = Document.of(
         network, data=data, settings=settings, title=name, story=story, view=View(panel="train")
     )
@@ -122,7 +123,7 @@ def _parts(table: Table, target: str | None, roles: Sequence[Role] | None) -> _P
     for column, role, hint in zip(table.columns, roles, advice, strict=True):
         if role in ("label", "unused"):
             labels = row_labels(column) if role == "label" and not labels else labels
-            notes += [f"{column.name} is not an input: {hint.reason}."] if hint.reason else []
+            notes += [f"“{column.name}” is not an input: {hint.reason}."] if hint.reason else []
             continue
         is_category = role == "class" or column.is_text
         field = _field(next(ids), column, is_category, role == "input")
@@ -134,6 +135,11 @@ def _parts(table: Table, target: str | None, roles: Sequence[Role] | None) -> _P
         raise Refusal(f"A network needs at least one input column and one column to predict.{left}")
     if len({bool(target.categories) for target in targets}) > 1:
         raise Refusal("Predict either numbers or categories, not both at once.")
+    if table.row_count * (nodes := len(_features(fields + targets))) > _MOST_NODE_VALUES:
+        raise Refusal(
+            f"With one for each category, the table needs {nodes:,} inputs and outputs. Rows times that "
+            f"number can be at most {_MOST_NODE_VALUES:,}, so leave out a column with many categories."
+        )
     left_out = _unusable_rows(Dataset(columns), fields, targets, notes)
     return _Parts(fields, targets, Dataset(columns, labels, left_out, notes=tuple(notes)))
 

@@ -37,7 +37,7 @@ class Heading:
 
 
 def headings(document: Document, for_screen: bool = True) -> list[Heading]:
-    """On screen the answers come first where many inputs would push them out of sight."""
+    """On screen the answers come first where many inputs would hide them, and empty targets last."""
     structure, data = document.structure, document.data
     names = [Heading("label", "Row name")] if data.labels else []
     sets = [Heading("set", "Set")] if len(data.split()[0]) < len(data) else []
@@ -45,12 +45,15 @@ def headings(document: Document, for_screen: bool = True) -> list[Heading]:
     places: dict[int, list[int]] = {}
     for place, node in enumerate(structure.outputs):
         places.setdefault(node.feature.fields[0] if node.feature else 0, []).append(place)
-    answers, is_alone = [], for_screen and len(structure.targets) == 1
+    answers: list[Heading] = []
+    unanswered: list[Heading] = []
+    is_alone = for_screen and len(structure.targets) == 1
     for target in structure.targets:
         outputs = tuple(places.get(target.id, ()))
         has_values = not np.isnan(data.column(target.id)).all()
         if for_screen or has_values:
-            answers.append(Heading("target", f"Target {target.name}" if for_screen else target.name, target))
+            title = f"Target {target.name}" if for_screen else target.name
+            (answers if has_values else unanswered).append(Heading("target", title, target))
         if outputs:
             title = "Prediction" if is_alone else f"Predicted {target.name}"
             answers.append(Heading("prediction", title, target, outputs))
@@ -60,7 +63,7 @@ def headings(document: Document, for_screen: bool = True) -> list[Heading]:
     if any(heading.kind == "error" for heading in answers):
         answers.append(Heading("square", "Squared error", None, tuple(range(len(structure.outputs)))))
     answers_first = for_screen and len(inputs) > _MOST_INPUTS_FIRST
-    return [*names, *sets, *(answers + inputs if answers_first else inputs + answers)]
+    return [*names, *sets, *(answers + inputs if answers_first else inputs + answers), *unanswered]
 
 
 class Outcome:

@@ -75,7 +75,7 @@ def gap_notes(data: Dataset, structure: Structure) -> list[str]:
     for field in structure.fields:
         if gaps := int(np.isnan(data.column(field.id)[used]).sum()):
             notes.append(
-                f"{field.name} has {gaps:,} gap{'s' * (gaps > 1)}, filled with {filler_text(data, field)}."
+                f"“{field.name}” has {gaps:,} gap{'s' * (gaps > 1)}, filled with {filler_text(data, field)}."
             )
     return notes
 

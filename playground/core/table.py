@@ -24,7 +24,7 @@ class Column:
     values: NDArray[np.float64]
     labels: tuple[str, ...] | None = None
     unit: str = ""
-    style: NumberStyle = "point"
+    style: NumberStyle | None = "point"  # None until the user has settled a doubt.
     is_dates: bool = False
     is_unnamed: bool = False
 

@@ -13,6 +13,7 @@ from playground.core.matching import with_table
 from playground.core.metrics import score
 from playground.core.scaling import with_split
 from playground.core.survey import data_notes, survey
+from playground.core.table import Column, Table
 from playground.core.training import fit
 from playground.formats import native
 from playground.formats.resources import resource
@@ -36,10 +37,10 @@ def test_a_fitting_network_says_what_it_did():
     assert (len(document.data), document.data.labels[4], document.data.left_out) == (40, "Eve", {5})
     notes = "\n".join(data_notes(document))
     for said in (
-        "ID is not an input: it is an id",
+        "“ID” is not an input: it is an id",
         "free text",
         "1 of 40 rows",
-        "Height has 1 gap, filled with",
+        "“Height” has 1 gap, filled with",
     ):
         assert said in notes
     assert native.decode(native.encode(document)) == document
@@ -138,3 +139,10 @@ def test_the_penguins_example_learns_with_its_own_settings():
 def test_plain_weights_learn_without_diverging(target):
     document = weights_document(read_table(resource("datasets", "penguins.csv")), target)
     assert score(fit(document, 200)).train.loss < score(document).train.loss
+
+
+def test_categories_that_would_fill_the_memory_are_refused():
+    labels, values = tuple(map(str, range(50))), np.arange(100_000.0) % 50
+    table = Table(tuple(Column(name, values, labels) for name in "abcde"))
+    with pytest.raises(Refusal, match="250 inputs and outputs"):
+        fitting_document(table)

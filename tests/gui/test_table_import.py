@@ -66,7 +66,7 @@ def test_rows_through_my_network_can_be_undone(preview):
 def test_a_doubt_blocks_opening_until_it_is_settled(preview):
     window, dialog = preview("x;y\n1,234;1\n2,500;5\n3;4;5\n")
     assert "Row 2, column “x”" in named(dialog, "Problem with the table").text()
-    choose(dialog, "Style of x", "1.234,5")
+    choose(dialog, "Style of x", "Decimal comma")
     assert not named(dialog, "Open").isEnabled()
     named(dialog, "Skip broken rows").click()
     QTest.mouseClick(named(dialog, "Open"), LEFT)
@@ -94,7 +94,7 @@ def test_a_table_from_the_command_line_opens_at_once(open_window):
     window = open_window("one-weight")
     open_table(window, resource("datasets", "penguins.csv"), preview=False)
     assert (window.editor.view.panel, len(window.document.data)) == ("train", 344)
-    assert notice(window).startswith("The network predicts species.")
+    assert notice(window).startswith("The column to predict is “species”.")
 
 
 def test_reading_can_be_cancelled(open_window, tmp_path, monkeypatch):

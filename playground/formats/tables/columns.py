@@ -85,7 +85,7 @@ def _holds_numbers(numbers: NumberCells, name: str, layout: Layout) -> bool:
 
 def _style(
     numbers: NumberCells, name: str, elsewhere: set[NumberStyle], chosen: NumberStyle | None, layout: Layout
-) -> NumberStyle:
+) -> NumberStyle | None:
     """The column's own cells decide; failing that the user, and then the other columns."""
     row = numbers.two_way_row()
     if len(numbers.proven) == 1:
@@ -105,10 +105,11 @@ def _style(
     layout.problems.append(
         f"{place} could have a decimal mark or a thousands mark. Choose decimal point or decimal comma."
     )
-    return "point"
+    return None
 
 
-def _number_column(numbers: NumberCells, name: str, style: NumberStyle, layout: Layout) -> Column:
+def _number_column(numbers: NumberCells, name: str, chosen: NumberStyle | None, layout: Layout) -> Column:
+    style = chosen or "point"
     values = numbers.values(style)
     other = "comma" if style == "point" else "point"
     remarks = [
@@ -125,4 +126,4 @@ def _number_column(numbers: NumberCells, name: str, style: NumberStyle, layout: 
             place = _place(layout, rows[0], name, numbers.text(rows[0]))
             layout.notes.append(f"{place} {remark}{and_more(len(rows))}.")
     values[np.isinf(values)] = np.nan
-    return Column(name, values, unit=numbers.units[0] if len(numbers.units) == 1 else "", style=style)
+    return Column(name, values, unit=numbers.units[0] if len(numbers.units) == 1 else "", style=chosen)

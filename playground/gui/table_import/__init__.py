@@ -9,6 +9,7 @@ from playground.core.errors import Refusal
 from playground.core.fitting import fitting_document
 from playground.core.survey import data_notes
 from playground.formats.tables import TABLE_SUFFIXES, Options, read_table
+from playground.formats.tables.options import quoted
 from playground.gui.dialogs import ask_open
 from playground.gui.table_import.preview import Preview
 from playground.gui.table_import.reading import Cancelled, Reader, read_watched
@@ -46,9 +47,11 @@ def _open_at_once(window: "Window", path: Path, read: Reader) -> bool:
     except Cancelled:
         return True
     if window.files.open_document(document):
-        target = document.structure.targets[0].name
+        target = quoted(document.structure.targets[0].name)
         way_out = ("Change…", partial(open_table, window, path))
-        window.editor.notify(f"The network predicts {target}. {_notes_in_brief(document)}", False, way_out)
+        window.editor.notify(
+            f"The column to predict is {target}. {_notes_in_brief(document)}", False, way_out
+        )
     return True
 
 

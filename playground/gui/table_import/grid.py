@@ -23,7 +23,7 @@ _ROLES = [
     ("Row name", "label"),
     ("Leave out", "unused"),
 ]
-_STYLES = [("1,234.5", "point"), ("1.234,5", "comma"), ("Text", "text")]
+_STYLES = [("Decimal point", "point"), ("Decimal comma", "comma"), ("Text", "text")]
 _CONTROLS = ("Role", "Style")
 _SHOWN_ROWS = 200
 
@@ -80,7 +80,7 @@ class PreviewGrid(QTableView):
         self.setWordWrap(False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.horizontalHeader().setDefaultSectionSize(px(136))
+        self.horizontalHeader().setDefaultSectionSize(px(142))
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setDefaultSectionSize(px(24))
         self.horizontalScrollBar().valueChanged.connect(self._add_controls)
@@ -119,6 +119,7 @@ class PreviewGrid(QTableView):
                 choice = self.indexWidget(self._model.index(row, place))
                 if not isinstance(choice, Choice):
                     choice = Choice(f"{_CONTROLS[row]} of {column.name}")
+                    choice.setPlaceholderText("Choose…")
                     choice.chosen.connect(partial(signal.emit, place))
                     self.setIndexWidget(self._model.index(row, place), choice)
                 choice.set_options(options)

@@ -75,7 +75,6 @@ class Preview(QDialog):
         self._grid = PreviewGrid()
         self._notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._notes.setAccessibleName("Notes on the table")
-        self._notes.setFixedHeight(px(96))
         self._problem = label(role="problem", wrap=True)
         self._problem.setAccessibleName("Problem with the table")
         self._uses = {use: QRadioButton(title) for use, (title, _) in _USES.items()}
@@ -98,10 +97,18 @@ class Preview(QDialog):
         cancel = button("Cancel", self.reject)
         for each in cancel, self._open:  # Enter in the header box must not open the table unseen.
             each.setAutoDefault(False)
-        top = row(*settings, label("Header row"), self._header, self._skip, STRETCH, self._size)
+        top = row(*settings, label("Header row"), self._header, STRETCH, self._size)
         bottom = row(STRETCH, cancel, self._open)
         layout = column(
-            top, self._grid, self._problem, self._notes, uses, bottom, margins=(16,) * 4, spacing=12
+            top,
+            self._grid,
+            self._problem,
+            self._skip,
+            self._notes,
+            uses,
+            bottom,
+            margins=(16,) * 4,
+            spacing=12,
         )
         layout.setStretchFactor(self._grid, 1)
         self.setLayout(layout)
@@ -182,6 +189,8 @@ class Preview(QDialog):
                 problem = str(refusal)
         notes = data_notes(self._result) if self._result else table.notes
         self._notes.setPlainText("\n".join(notes))
+        lines = min(max(len(notes), 2), 6)
+        self._notes.setFixedHeight(lines * self._notes.fontMetrics().lineSpacing() + px(14))
         self._notes.setVisible(bool(notes))
         self._problem.setText(problem)
         self._problem.setVisible(bool(problem))

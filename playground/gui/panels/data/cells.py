@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from playground.gui.panels.data.edits import set_cell
 from playground.gui.panels.data.model import Index, RowsModel
+from playground.gui.theme import px
 from playground.gui.widgets.basics import Choice
 from playground.gui.widgets.number_box import NumberBox
 
@@ -37,7 +38,11 @@ class CellEditing(QStyledItemDelegate):
         """The editor is made with its value, and live predictions must not overwrite the typing."""
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        editor.setGeometry(option.rect.adjusted(0, -2, 0, 2))
+        area, room = option.rect.adjusted(0, -2, 0, 2), editor.parentWidget()
+        area.setWidth(max(area.width(), min(editor.sizeHint().width(), px(200))))
+        if room and area.right() >= room.width():
+            area.moveRight(room.width() - 1)
+        editor.setGeometry(area)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, NumberBox):

@@ -162,7 +162,10 @@ class RowsModel(QAbstractTableModel):
         if heading.kind == "error":
             return Cell("wrong", "danger") if value else Cell("right", "muted")
         name = heading.field.categories[int(value)]
-        return Cell(name if chances is None else f"{name} ({chances[row % _BLOCK]:.0%})")
+        if chances is None:
+            return Cell(name)
+        chance = chances[row % _BLOCK]
+        return Cell(f"{name} (>99%)" if chance > 0.99 else f"{name} ({chance:.0%})")
 
     def _block(self, block: int, column: int) -> tuple[Floats, Floats | None]:
         """A result's values for a run of rows and, for a predicted class, how sure the network is."""
