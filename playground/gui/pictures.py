@@ -88,7 +88,7 @@ class Picture:
 
 
 def offer_picture(widget: QWidget) -> None:
-    """Gives a plot or drawing a menu with Copy picture and Save picture. It is named by its accessible name."""
+    """Gives a plot or drawing a menu with Copy picture and Save picture. Its accessible name names files."""
     widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
     widget.setProperty("picture", True)
     widget.customContextMenuRequested.connect(lambda at: _show_menu(widget, at))

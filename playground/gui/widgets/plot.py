@@ -7,7 +7,16 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal  # isort: skip  (pyqtgraph takes the loaded Qt)
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem
 
 from playground.core.arrays import Floats
@@ -123,7 +132,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             marks = [(value, format_number(value, 13)) for value in values]
             widest = max((metrics.horizontalAdvance(text) for _, text in marks), default=0) + px(10)
             gaps = ((after - before) / (span[1] - span[0]) * length for before, after in pairwise(values))
-            if self.upright or most <= 1 or next(gaps, widest) >= widest:
+            gap = next(gaps, length)
+            if self.upright and gap < 1.5 * metrics.height() and len(marks) > 3:
+                return marks[values.index(0) % 2 if 0 in values else 0 :: 2]
+            if self.upright or most <= 1 or gap >= widest:
                 return marks
             most -= 1
 
@@ -142,7 +154,7 @@ class _Overlay(QGraphicsItem):
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """Add bare items with `add`, and call `restyle` when the look changes. Signals are in data coordinates."""
+    """Add bare items with `add`, and call `restyle` when the look changes. Signals carry data values."""
 
     pressed = Signal(float, float)
     dragged = Signal(float, float)  # Also on the press itself.
@@ -198,6 +210,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.getPlotItem().layout.setContentsMargins(0, px(9), px(14), 1)
         self.x_axis.restyle()
         self.y_axis.restyle()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.getPlotItem().layout.activate()  # Axes that have just changed size are put in place first.
+        super().paintEvent(event)
 
     def area(self) -> QRectF:
         """The part inside the axes, in pixels."""

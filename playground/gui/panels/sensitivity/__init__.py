@@ -1,0 +1,91 @@
+"""The Sensitivity panel: how much each number matters. One view shows at a time, chosen at the left."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QStackedLayout, QToolButton, QWidget
+
+from playground.gui.editor import Change, Editor
+from playground.gui.icons import icon
+from playground.gui.panels import Panel
+from playground.gui.panels.sensitivity.aim import AimView
+from playground.gui.panels.sensitivity.overview import Overview
+from playground.gui.panels.sensitivity.plane import PlaneView
+from playground.gui.panels.sensitivity.ranking import RankingView
+from playground.gui.theme import colours, px
+from playground.gui.widgets.basics import STRETCH, column, row, tip_text
+
+SHOW = "sensitivity.show"
+
+
+@dataclass(frozen=True)
+class _Kind:
+    name: str
+    title: str
+    caption: str
+    icon: str
+    create: Callable[[Editor], QWidget]
+
+
+_KINDS = (
+    _Kind("sweep", "Sweep, and where the result comes from", "Sweep", "chart-line-up", Overview),
+    _Kind("ranking", "What matters most", "What matters", "chart-bar-horizontal", RankingView),
+    _Kind("map", "Two at once", "Two at once", "grid-four", PlaneView),
+    _Kind("aim", "Aim at a value", "Aim", "crosshair", AimView),
+)
+
+
+class SensitivityPanel(Panel):
+    follows = Change.VIEW | Change.LOOK
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(editor)
+        self._views: dict[str, QWidget] = {}
+        self._stack = QStackedLayout()
+        self._group = QButtonGroup(self)
+        self._buttons = [QToolButton(self) for _ in _KINDS]
+        for place, (kind, button) in enumerate(zip(_KINDS, self._buttons, strict=True)):
+            button.setText(f" {kind.caption}")
+            button.setAccessibleName(kind.title)
+            button.setToolTip(tip_text(kind.title))
+            button.setCheckable(True)
+            button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum)
+            self._group.addButton(button, place)
+        self._group.idClicked.connect(self._choose)
+        layout = row(column(*self._buttons, STRETCH, spacing=4), margins=(8, 8, 12, 4), spacing=14)
+        layout.addLayout(self._stack, 1)
+        self.setLayout(layout)
+
+    def refresh(self, change: Change) -> None:
+        chosen = self.editor.view.options.get(SHOW)
+        kind = next((kind for kind in _KINDS if kind.name == chosen), _KINDS[0])
+        if kind.name not in self._views:
+            self._views[kind.name] = kind.create(self.editor)
+            self._stack.addWidget(self._views[kind.name])
+        self._stack.setCurrentWidget(self._views[kind.name])
+        for own, button in zip(_KINDS, self._buttons, strict=True):
+            button.setIcon(icon(own.icon, colours().accent if own is kind else colours().muted))
+            button.setIconSize(QSize(px(18), px(18)))
+        self._buttons[_KINDS.index(kind)].setChecked(True)
+        self._fit()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(320, 140)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        style = Qt.ToolButtonStyle
+        for button in self._buttons:
+            wide = self.width() >= px(760)
+            button.setToolButtonStyle(style.ToolButtonTextBesideIcon if wide else style.ToolButtonIconOnly)
+
+    def _choose(self, place: int) -> None:
+        self.editor.set_option(SHOW, _KINDS[place].name)
+
+
+def create(editor: Editor) -> Panel:
+    return SensitivityPanel(editor)

@@ -1,0 +1,143 @@
+"""How rows of named bars are laid out and painted."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from playground.core.scales import Span
+from playground.core.structure import Ref
+from playground.gui.panels.sensitivity.parts import heading_height, text_width, write
+from playground.gui.theme import colours, font, px
+
+
+@dataclass(frozen=True)
+class Bar:
+    ref: Ref | None
+    name: str
+    detail: str
+    start: float
+    end: float
+    text: str
+    tip: str = ""
+    total: bool = False
+
+    @property
+    def widths(self) -> tuple[float, float, float]:
+        name = text_width(self.name, font(12, self.total))
+        return name, text_width(self.detail, font(11)), text_width(self.text, font(12, True))
+
+
+def line_height() -> float:
+    return QFontMetricsF(font(12)).height() + px(3)
+
+
+def body_of(size: QSize, footnote: str) -> QRectF:
+    """Where the rows go."""
+    whole = QRectF(0, 0, size.width(), size.height())
+    return whole.adjusted(0, heading_height() + px(2), 0, -1 - (line_height() if footnote else 0))
+
+
+@dataclass(frozen=True)
+class BarChart:
+    size: QSize
+    heading: str
+    aside: str
+    footnote: str
+    bars: tuple[Bar, ...]
+    scale: Span
+    columns: tuple[float, ...]  # The widths that names, details and numbers would like.
+    joined: bool  # Whether each bar carries on from the one above.
+
+    def row_rect(self, place: int) -> QRectF:
+        body = body_of(self.size, self.footnote)
+        height = min(body.height() / max(len(self.bars), 1), px(42 if self.joined else 36))
+        return QRectF(0, body.top() + place * height, body.width(), height)
+
+    def bar_at(self, y: float) -> Bar | None:
+        first = self.row_rect(0)
+        place = math.floor((y - first.top()) / max(first.height(), 1))
+        return self.bars[place] if 0 <= place < len(self.bars) else None
+
+    def paint(self, painter: QPainter, selected: Ref | None, tinted: set[Ref | None], only: QRectF) -> None:
+        """Rows that lie outside `only` are left out."""
+        theme, first = colours(), self.row_rect(0)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        top = QRectF(px(4), 0, self.size.width() - px(8), heading_height())
+        used = write(painter, top, self.heading, font(13, True), theme.text)
+        if self.aside and used + text_width(self.aside, font(11)) + px(12) <= top.width():
+            write(painter, top, self.aside, font(11), theme.muted, right=True)
+        tall = first.height() >= 1.65 * line_height()
+        labels, detailed = self._label_width(tall)
+        left = labels + px(12)
+        track = (left, max(self.size.width() - left - self.columns[2] - px(10), 1))
+        for place, bar in enumerate(self.bars):
+            room = first.translated(0, place * first.height())
+            if not room.intersects(only):
+                continue
+            chosen = bar.ref is not None and bar.ref == selected
+            if bar.ref is not None and bar.ref in tinted:
+                _rounded(painter, room, theme.tint, px(5))
+            if bar.total:
+                painter.fillRect(QRectF(px(4), round(room.top()), top.width(), 1), QColor(theme.line))
+            words = QRectF(px(4), room.top(), labels, room.height())
+            _paint_words(painter, bar, words, chosen, tall, detailed)
+            self._paint_bar(painter, bar, room, track, chosen, place)
+        if self.footnote:
+            room = QRectF(px(4), self.row_rect(len(self.bars)).top(), top.width(), line_height())
+            write(painter, room, self.footnote, font(12), theme.muted)
+
+    def _label_width(self, tall: bool) -> tuple[float, bool]:
+        """Also whether there is room for the details. They go first, then the names are shortened."""
+        names, details, numbers = self.columns
+        spare = self.size.width() - numbers - px(22)
+        most = max(min(0.65 * spare, spare - px(40)), px(40))
+        if tall:
+            return min(max(names, details), most), True
+        fits = 0 < details <= most - names - px(8)
+        return (names + px(8) + details, True) if fits else (min(names, most), False)
+
+    def _paint_bar(
+        self, painter: QPainter, bar: Bar, room: QRectF, track: Span, chosen: bool, place: int
+    ) -> None:
+        theme, (low, high), middle = colours(), self.scale, room.center().y()
+
+        def across(value: float) -> float:
+            share = 0 if math.isnan(value) else (value - low) / ((high - low) or 1)
+            return track[0] + track[1] * min(max(share, 0), 1)
+
+        guide = QColor(theme.outline)
+        if self.joined:
+            if place:
+                x = round(across(bar.end if bar.total else bar.start))
+                painter.fillRect(QRectF(x, room.top(), 1, room.height() / 2), guide)
+            if not bar.total:
+                painter.fillRect(QRectF(round(across(bar.end)), middle, 1, room.height() / 2), guide)
+        elif low < 0:
+            painter.fillRect(QRectF(round(across(0)), room.top(), 1, room.height()), guide)
+        first, last = sorted((across(bar.start), across(bar.end)))
+        thickness = min(room.height() - px(6), px(20))
+        shape = QRectF(first, middle - thickness / 2, max(last - first, 1.5), thickness)
+        colour = theme.text if bar.total else theme.accent if chosen else theme.of_sign(bar.end - bar.start)
+        if math.isfinite(bar.end - bar.start):
+            _rounded(painter, shape, colour if bar.start != bar.end else theme.faint, px(3))
+        number = QRectF(shape.right() + px(5), room.top(), self.columns[2] + 1, room.height())
+        write(painter, number, bar.text, font(12, True), theme.text)
+
+
+def _paint_words(painter: QPainter, bar: Bar, room: QRectF, chosen: bool, tall: bool, detailed: bool) -> None:
+    theme = colours()
+    if bar.detail and tall:
+        half = 0.42 * line_height()
+        write(painter, room.translated(0, half), bar.detail, font(11), theme.muted)
+        room = room.translated(0, -half)
+    elif bar.detail and detailed:
+        write(painter, room, bar.detail, font(11), theme.muted, right=True)
+    write(painter, room, bar.name, font(12, bar.total), theme.accent if chosen else theme.text)
+
+
+def _rounded(painter: QPainter, shape: QRectF, colour: str, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawRoundedRect(shape, radius, radius)

@@ -1,0 +1,181 @@
+"""One plot of a sweep: outputs that share a unit, with the point, the start, the tangent and a few words."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from playground.core.arrays import Floats
+from playground.core.reasons import Verdict
+from playground.core.sensitivity import quantity_of
+from playground.gui.editor import Editor
+from playground.gui.panels.sensitivity.handle import HandlePlot
+from playground.gui.panels.sensitivity.parts import text_width, write
+from playground.gui.theme import colours, faded, font, number_text, px
+
+_NAMED = 4  # So many of the other lines get their name written beside them.
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    values: Floats
+    outputs: Floats
+    others: list[tuple[str, Floats]]  # Outputs on the same axis, the highest first.
+    name: str
+    start: tuple[float, float] | None
+    start_curve: tuple[Floats, Floats] | None  # Where something else has changed since the start.
+    verdict: Verdict
+    discrete: bool  # For a category, which has nothing between its values.
+    wanted: float | None = None
+
+
+class CurvePlot(HandlePlot):
+    def __init__(self, name: str, editor: Editor) -> None:
+        super().__init__(name, editor)
+        self.drawing: Drawing | None = None
+        self.identity: object = None  # What its range was chosen for.
+
+    def taken(self) -> None:
+        editor = self.editor
+        if quantity_of(editor.structure, next(reversed(editor.view.selection), None)) != self.quantities[0]:
+            editor.select(self.quantities)
+
+    def draw(self, painter: QPainter) -> None:
+        drawing, theme, area = self.drawing, colours(), self.area()
+        if drawing is None or self.point is None:
+            return
+        x, y = self.pixels(drawing.values, drawing.outputs)
+        painter.save()
+        painter.setClipRect(area.adjusted(-px(5), -px(5), px(5), px(5)))
+        others = [(name, self.pixels(0.0, outputs)[1]) for name, outputs in drawing.others]
+        for _, heights in others:
+            self._line(painter, x, heights, theme.faint, 1)
+        if drawing.start_curve:
+            self._line(painter, *self.pixels(*drawing.start_curve), theme.faint, 1, dashed=True)
+        self._line(painter, x, y, theme.positive, px(2.4))
+        taken = self._guides(painter, drawing, area)
+        painter.restore()
+
+        if drawing.start and area.adjusted(-1, -1, 1, 1).contains(start := self.pixel(*drawing.start)):
+            self.draw_start(painter, start)
+            taken.append(_around(start))
+        point = self.pixel(*self.point) if math.isfinite(self.point[1]) else None
+        if point:
+            taken.append(_around(point))
+        if not self.subheading:
+            at = point or area.center()
+            self._label(painter, drawing.verdict.short, font(12, True), theme.accent, at, (x, y), taken)
+        for place, (name, heights) in enumerate([(drawing.name, y), *others[:_NAMED]] if others else []):
+            top = int(np.argmin(np.nan_to_num(heights, nan=np.inf)))
+            if math.isfinite(heights[top]) and (place == 0 or heights[top] < area.bottom() - px(8)):
+                colour = theme.muted if place else theme.positive
+                self._label(
+                    painter, name, font(11), colour, QPointF(x[top], heights[top]), (x, y), taken, False
+                )
+        if drawing.start_curve and not self.subheading:
+            across, up = self.pixels(*drawing.start_curve)
+            gaps = np.nan_to_num(np.abs(up - np.interp(across, x, y)))
+            far = int(np.argmax(np.where((up >= area.top()) & (up <= area.bottom()), gaps, 0)))
+            if gaps[far] > px(10) and area.top() <= up[far] <= area.bottom():
+                self._label(
+                    painter,
+                    "at the start",
+                    font(11),
+                    theme.muted,
+                    QPointF(across[far], up[far]),
+                    (x, y),
+                    taken,
+                    False,
+                )
+        if point:
+            self.draw_point(painter, point)
+
+    def _line(
+        self, painter: QPainter, x: Floats, y: Floats, colour: str, width: float, dashed: bool = False
+    ) -> None:
+        if self.drawing and self.drawing.discrete:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colour))
+            for at in np.flatnonzero(np.isfinite(y)):
+                painter.drawEllipse(QPointF(x[at], y[at]), 2 + width, 2 + width)
+            return
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin))
+        for run in np.split(np.arange(len(y)), np.flatnonzero(np.isnan(y))):
+            if len(run := run[~np.isnan(y[run])]) > 1:
+                kept = run[_corners(x[run], y[run])]
+                painter.drawPolyline(list(map(QPointF, x[kept].tolist(), y[kept].tolist())))
+
+    def _guides(self, painter: QPainter, drawing: Drawing, area: QRectF) -> list[QRectF]:
+        """The tangent, the way to a step's flip, and the value aimed at. Gives the room that they take."""
+        theme, found, taken = colours(), drawing.verdict, []
+        if found.slope is not None and not found.straight and found.flip is None and self.point:
+            (left, right), (bottom, top) = self.ranges
+            angle = math.atan2(found.slope * ((right - left) / (top - bottom)) * area.height(), area.width())
+            reach = QPointF(math.cos(angle), -math.sin(angle)) * px(56)
+            point = self.pixel(*self.point)
+            if math.isfinite(angle + point.y()):
+                painter.setPen(QPen(QColor(theme.accent), 1.5))
+                painter.drawLine(QLineF(point - reach, point + reach))
+        if found.flip is not None and self.point:
+            flip, point = self.pixel(found.flip, self.point[1]), self.pixel(*self.point)
+            painter.setPen(
+                QPen(QColor(theme.accent), px(2.4), Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
+            )
+            painter.drawLine(QLineF(point, flip))
+            taken.append(QRectF(point, flip).normalized().adjusted(0, -3, 0, 3))
+        if drawing.wanted is not None:
+            y = self.pixel(0.0, drawing.wanted).y()
+            painter.setPen(QPen(QColor(theme.text), 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QLineF(area.left(), y, area.right(), y))
+            room = QRectF(
+                area.left() + px(4), y + (px(1) if y < area.center().y() else -px(17)), px(160), px(16)
+            )
+            room.setWidth(write(painter, room, f"Aim: {number_text(drawing.wanted)}", font(11), theme.text))
+            taken += [room, QRectF(area.left(), y - 1, area.width(), 2)]
+        return taken
+
+    def _label(
+        self,
+        painter: QPainter,
+        text: str,
+        face: QFont,
+        colour: str,
+        at: QPointF,
+        line: tuple[Floats, Floats],
+        taken: list[QRectF],
+        needed: bool = True,
+    ) -> None:
+        """Written beside `at`, in whichever corner is clearest of the line and of other labels."""
+        area, (x, y) = self.area().adjusted(2, -px(4), px(10), -2), line
+        width = min(text_width(text, face) + px(6), area.width() if needed else px(110))
+        height, gap = QFontMetricsF(face).height() + 2, px(9 if needed else 2)
+        best: tuple[float, QRectF] | None = None
+        for down in (gap, -gap - height, gap + height, -gap - 2 * height):
+            for across in (gap, -gap - width):
+                left = min(max(at.x() + across, area.left()), area.right() - width)
+                top = min(max(at.y() + down, area.top()), area.bottom() - height)
+                room = QRectF(left, top, width, height)
+                below = y[(x >= left - 3) & (x <= left + width + 3)]
+                crossed = below.size and below.min() < top + height + 2 and below.max() > top - 2
+                cost = bool(crossed) + 2 * sum(room.intersects(other) for other in taken)
+                if best is None or cost < best[0]:
+                    best = (cost, room)
+            if best and best[0] == 0:
+                break
+        if best and (needed or best[0] < 2):
+            taken.append(best[1])
+            painter.fillRect(best[1], faded(colours().surface, 0.85))
+            write(painter, best[1].adjusted(px(3) - 1, 0, 1 - px(3), 0), text, face, colour)
+
+
+def _around(point: QPointF) -> QRectF:
+    return QRectF(point.x() - px(7), point.y() - px(7), 2 * px(7), 2 * px(7))
+
+
+def _corners(x: Floats, y: Floats) -> Floats:
+    """Flags the points where the line has turned by a degree or so. Wide lines are slow, point for point."""
+    turned = np.abs(np.diff(np.arctan2(np.diff(y), np.diff(x) + 1e-9))).cumsum()
+    return np.concatenate([[True], np.diff(turned // 0.02, prepend=0) > 0, [True]])

@@ -1,0 +1,203 @@
+"""What the views share: the number and output in focus, their choosers, headings and captions."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QGridLayout,
+    QLabel,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QWidget,
+)
+
+from playground.core.sensitivity import output_in_focus, quantity_of, with_output
+from playground.core.structure import Node, Ref, Structure
+from playground.gui.editor import Change, Editor
+from playground.gui.theme import colours, font, px
+from playground.gui.widgets.basics import Choice, column, row, tip_text
+
+SHOWN = Change.ALL & ~(Change.HOVER | Change.LAYOUT | Change.DATA | Change.SETTINGS | Change.LESSON)
+CHOICES = Change.STRUCTURE | Change.SELECTION | Change.VIEW  # What can alter a chooser.
+
+_TALL = QRect(0, 0, 1000, 10_000)
+_FEW_TERMS = 8
+_LISTED = 120  # Of each kind, in a chooser. Any other can be selected on the canvas.
+
+
+def neuron_in_focus(editor: Editor) -> Node:
+    """As `View.neuron`, but with nothing to go by, or only an input, it is the output in focus."""
+    structure, view = editor.structure, editor.view
+    output = structure.outputs[output_in_focus(structure, view)]
+    last = view.selection[-1] if view.selection else None
+    if last is None or (isinstance(last, int) and structure.node(last).role == "input"):
+        reaches = last is None or structure.has((last, output.id))
+        return output if reaches else view.neuron(structure)
+    return view.neuron(structure)
+
+
+def quantity_in_focus(editor: Editor) -> Ref:
+    """The selected number, or else the first weight of the neuron in focus: its largest, if it has many."""
+    structure, view = editor.structure, editor.view
+    if view.selection and (selected := quantity_of(structure, view.selection[-1])) is not None:
+        return selected
+    neuron = neuron_in_focus(editor)
+    terms = structure.into(neuron.id)
+    if len(terms) <= _FEW_TERMS:
+        return replace(view, selection=(neuron.id,)).quantity(structure)
+    # Judged at the start, so that the choice does not hop about while numbers change.
+    return structure.key(
+        terms[int(np.argmax(np.abs(editor.start_result.products[terms.start : terms.stop])))]
+    )
+
+
+def titled(structure: Structure, ref: Ref) -> str:
+    unit = structure.unit(ref)
+    return f"{structure.name(ref)} ({unit})" if unit else structure.name(ref)
+
+
+def quantity_options(editor: Editor, first: Iterable[Ref]) -> list[tuple[str, Ref]]:
+    """Every input and parameter of a small network. Of a large one, those nearest to the focus."""
+    structure = editor.structure
+    every = range(len(structure.sources))
+    indices = every if len(every) <= 4 * _LISTED else structure.into(neuron_in_focus(editor).id)[:_LISTED]
+    listed: list[Ref] = [field.id for field in structure.fields[:_LISTED]]
+    listed += map(structure.key, indices)
+    selected = (quantity_of(structure, ref) for ref in editor.view.selection[-2:])
+    extra = [ref for ref in (*first, *selected) if ref is not None and ref not in listed]
+    return [(structure.name(ref), ref) for ref in dict.fromkeys([*extra, *listed])]
+
+
+class NameChoice(Choice):
+    """Long names lose their middle, since both ends of a weight's name matter."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        text = self.currentText().replace("Weight from", "From", 1)
+        option.currentText = self.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideMiddle, self.width() - 40
+        )
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+
+
+class OutputChoice(NameChoice):
+    """Shows only where there is more than one output to choose from."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__("Output")
+        self._editor = editor
+        self.setToolTip(tip_text("The output to look at"))
+        self.chosen.connect(self._choose)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().boundedTo(QSize(px(160), px(100)))
+
+    def show_output(self, place: int) -> None:
+        structure = self._editor.structure
+        self.set_options((structure.name(node.id), at) for at, node in enumerate(structure.outputs))
+        self.set_value(place)
+        self.setVisible(len(structure.outputs) > 1)
+
+    def _choose(self, place: int) -> None:
+        self._editor.set_view(with_output(self._editor.structure, self._editor.view, place))
+
+
+class Caption(QLabel):
+    """A sentence in a fixed number of lines, so that the plots keep still while it changes."""
+
+    def __init__(self, name: str, lines: int = 2, top: bool = False) -> None:
+        super().__init__()
+        self._text, self._lines, self._problem = "", lines, False
+        alignment = Qt.AlignmentFlag.AlignTop if top else Qt.AlignmentFlag.AlignVCenter
+        self._flags = int(alignment) | int(Qt.TextFlag.TextWordWrap)
+        self.setAccessibleName(name)
+        self.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored if top else QSizePolicy.Policy.Fixed
+        )
+
+    def text(self) -> str:
+        return self._text
+
+    def say(self, text: str, problem: bool = False) -> None:
+        if (text, problem) != (self._text, self._problem):
+            self._text, self._problem = text, problem
+            self.setAccessibleDescription(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        lines = "\n".join("X" * self._lines)
+        return QSize(px(40), QFontMetrics(font(12)).boundingRect(_TALL, self._flags, lines).height() + 1)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tip_text(self._text))
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, words, text = QFontMetrics(font(12)), self._text.split(" "), self._text
+        room = QRect(0, 0, self.width(), 10_000)
+        while len(words) > 1 and metrics.boundingRect(room, self._flags, text).height() > self.height():
+            words.pop()
+            text = " ".join(words) + "…"
+        with QPainter(self) as painter:
+            painter.setFont(font(12))
+            painter.setPen(QColor(colours().danger if self._problem else colours().text))
+            painter.drawText(self.rect(), self._flags, text)
+
+
+def beside_form(
+    plot: QWidget, names: Iterable[QWidget], controls: Iterable[QWidget], caption: Caption
+) -> QBoxLayout:
+    """A plot, and to its right some named controls above a caption."""
+    form = QGridLayout()
+    form.setSpacing(6)
+    form.setColumnStretch(1, 1)
+    for place, (name, control) in enumerate(zip(names, controls, strict=True)):
+        form.addWidget(name, place, 0)
+        form.addWidget(control, place, 1)
+    side = column(form, caption)
+    side.setStretch(1, 1)
+    layout = row(plot, side, spacing=14)
+    layout.setStretch(0, 4)
+    layout.setStretch(1, 3)
+    return layout
+
+
+def heading_height() -> int:
+    return QFontMetrics(font(13, bold=True)).height() + px(6)
+
+
+def text_width(text: str, face: QFont) -> float:
+    return QFontMetricsF(face).horizontalAdvance(text)
+
+
+def write(painter: QPainter, room: QRectF, text: str, face: QFont, colour: str, right: bool = False) -> float:
+    """One line in the middle of the room's height, shortened if it must be. Gives the width that it took."""
+    metrics = QFontMetricsF(face)
+    width = metrics.horizontalAdvance(text)
+    if width > room.width() + 0.5:
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
+        width = metrics.horizontalAdvance(text)
+    painter.setFont(face)
+    painter.setPen(QColor(colour))
+    left = room.right() - width if right else room.left()
+    painter.drawText(QPointF(left, round(room.center().y() + metrics.capHeight() / 2)), text)
+    return width
+
+
+def share_room(*widgets: QWidget) -> None:
+    """These share the room by their stretch alone, whatever they hold."""
+    for widget in widgets:
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

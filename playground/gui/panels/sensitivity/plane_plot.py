@@ -1,0 +1,103 @@
+"""The picture of Two at once: colours, the decision line or lines of equal height, the key and the point."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+
+from playground.core.arrays import Floats
+from playground.core.numbers import format_number
+from playground.core.plane import Plane, contour
+from playground.core.scales import Span, ticks
+from playground.core.sensitivity import output_bounds, steady_span
+from playground.core.structure import Node
+from playground.gui.editor import Editor
+from playground.gui.panels.sensitivity.handle import HandlePlot
+from playground.gui.panels.sensitivity.parts import text_width, write
+from playground.gui.theme import colours, faded, font, px
+from playground.gui.widgets.heat import heat_image
+
+
+class PlanePlot(HandlePlot):
+    right_margin = 70
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__("Map of two at once", editor)
+        self.start = (0.0, 0.0)
+        self.reading = ""
+        self.levels: Span = (0.0, 1.0)  # The ends of the key.
+        self._image, self._key = QImage(), QImage()
+        self._lines: Floats = np.zeros((0, 2))
+        self._decides = False
+        self._placed: tuple[QRectF, list[QLineF]] | None = None
+        self.y_axis.setGrid(False)
+
+    @property
+    def has_lines(self) -> bool:
+        return len(self._lines) > 0
+
+    def show_plane(self, plane: Plane, node: Node, fresh: bool) -> None:
+        bounds = output_bounds(node)
+        self.levels = low, high = bounds or steady_span(plane.outputs.ravel(), None if fresh else self.levels)
+        # A decision is orange for no and blue for yes. Other outputs are coloured by their sign.
+        middle = (low + high) / 2 if bounds else min(max(0.0, low), high)
+        reach = max(high - middle, middle - low)
+        with np.errstate(all="ignore"):
+            self._image = heat_image((plane.outputs[::-1] - middle) / reach)
+        self._key = heat_image((np.linspace(high, low, 64)[:, np.newaxis] - middle) / reach)
+        self._decides = plane.margins is not None
+        if plane.margins is not None:
+            self._lines = contour(plane.margins)
+        else:
+            flat = plane.outputs.max() == plane.outputs.min()
+            levels = [] if flat else ticks(self.levels, 6)
+            self._lines = np.concatenate(
+                [np.zeros((0, 2)), *(contour(plane.outputs, level) for level in levels)]
+            )
+        self._placed = None
+        self.redraw()
+
+    def draw(self, painter: QPainter) -> None:
+        if self.point is None:
+            return
+        theme, area = colours(), self.area()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        # The outermost samples lie on the edges, so half of each outer pixel is left out.
+        painter.drawImage(area, self._image, QRectF(self._image.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+        if self._placed is None or self._placed[0] != area:
+            ends = self._lines * (area.width(), -area.height()) + (area.left(), area.bottom())
+            self._placed = (area, [QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
+        if self._decides:
+            painter.setPen(QPen(QColor(theme.text), px(2), Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap))
+        else:
+            painter.setPen(QPen(QColor(theme.muted), 0.7, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))
+        painter.drawLines(self._placed[1])
+        painter.setPen(QPen(QColor(theme.outline), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(area.toRect().toRectF().translated(0.5, 0.5))
+        self._draw_key(painter, area)
+        self.draw_start(painter, self.pixel(*self.start))
+        point = self.pixel(*self.point)
+        self._draw_reading(painter, point, area)
+        self.draw_point(painter, point)
+
+    def _draw_key(self, painter: QPainter, area: QRectF) -> None:
+        key, (low, high) = QRectF(area.right() + px(12), area.top(), px(8), area.height()), self.levels
+        painter.drawImage(key, self._key)
+        for value in ticks(self.levels, max(min(int(area.height() / px(22)), 6), 2)):
+            y = key.bottom() - (value - low) / (high - low) * key.height()
+            room = QRectF(key.right() + px(4), y - px(8), self.width() - key.right() - px(4), 2 * px(8))
+            write(painter, room, format_number(value, 13), font(11), colours().muted)
+
+    def _draw_reading(self, painter: QPainter, point: QPointF, area: QRectF) -> None:
+        face = font(12, True)
+        width, height = text_width(self.reading, face) + 2 * px(5), QFontMetricsF(face).height() + px(4)
+        left = (
+            point.x() + px(11) if point.x() + px(11) + width <= area.right() else point.x() - px(11) - width
+        )
+        room = QRectF(
+            left, min(max(point.y() - height / 2, area.top() + 2), area.bottom() - height - 2), width, height
+        )
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(colours().surface, 0.92))
+        painter.drawRoundedRect(room, px(5), px(5))
+        write(painter, room.adjusted(px(5), 0, 0, 0), self.reading, face, colours().accent)

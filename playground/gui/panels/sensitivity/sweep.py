@@ -1,0 +1,151 @@
+"""Each output as the number in focus moves: a plot per unit, as many as there is room for."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+
+from playground.core.arrays import Floats
+from playground.core.curves import Curves, plot_span
+from playground.core.reasons import Verdict, verdict
+from playground.core.scales import Span
+from playground.core.sensitivity import (
+    axis_groups,
+    categories_of,
+    kind_of,
+    output_bounds,
+    output_in_focus,
+    outputs_reached,
+    steady_span,
+)
+from playground.core.structure import Ref
+from playground.gui.editor import Change, Editor
+from playground.gui.follower import Follower
+from playground.gui.panels.sensitivity.curve import CurvePlot, Drawing
+from playground.gui.panels.sensitivity.parts import CHOICES, SHOWN, quantity_in_focus, share_room, titled
+from playground.gui.theme import look, px
+from playground.gui.widgets.basics import row
+
+_MOST_PLOTS = 4
+_MOST_LINES = 12  # On one axis. The chooser reaches the others.
+
+
+class Sweep(Follower):
+    follows = SHOWN
+    shown = Signal(object)  # Change
+
+    def __init__(self, editor: Editor, single: bool = False) -> None:
+        """With `single` it shows only the output in focus, even where the quantity cannot move it."""
+        super().__init__(editor)
+        self.quantity: Ref = editor.structure.fields[0].id
+        self.output = 0
+        self.groups: list[list[int]] = []  # Outputs that share an axis.
+        self.verdict = Verdict("", "")
+        self.wanted: float | None = None
+        self.plots: list[CurvePlot] = []
+        self._single, self._room, self._structure = single, 1, editor.structure
+        self._curves: Curves | None = None
+        self._start_curves: Curves | None = None
+        self._row = row(spacing=6)
+        self.setLayout(self._row)
+        share_room(self)
+
+    def refresh(self, change: Change) -> None:
+        editor, document, before = self.editor, self.editor.document, self.quantity
+        if document.structure is not self._structure:  # A resize can come before the news of a change.
+            self._structure, change = document.structure, change | Change.STRUCTURE
+        if change & (CHOICES | Change.START):
+            self._find_focus()
+        if change & Change.OPENED or self.quantity != before:
+            for plot in self.plots:
+                plot.dragging, plot.identity = False, None
+        held = next((plot.ranges[0] for plot in self.plots if plot.dragging), None)
+        span = held or plot_span(document, editor.start_result, self.quantity)
+        self._curves = Curves.of(document.network, document.row, self.quantity, span, self._curves)
+        if self._curves.holds_for(document.start, document.start_row):
+            self._start_curves = self._curves
+        else:
+            self._start_curves = Curves.of(
+                document.start, document.start_row, self.quantity, span, self._start_curves
+            )
+
+        self._room = self._plots_that_fit()
+        at = next(place for place, group in enumerate(self.groups) if self.output in group)
+        first = max(min(at - at % self._room, len(self.groups) - self._room), 0)
+        groups = self.groups[first : first + self._room]
+        while len(self.plots) < len(groups):
+            plot = CurvePlot(f"Sweep {len(self.plots) + 1}" if self.plots else "Sweep", editor)
+            plot.released.connect(self.redraw)
+            self.plots.append(plot)
+            self._row.addWidget(plot, 1)
+        for place, plot in enumerate(self.plots):
+            plot.setVisible(place < len(groups))
+            if change & Change.LOOK:
+                plot.restyle()
+            if place < len(groups):
+                self._fill(plot, groups[place], self._curves, self._start_curves, alone=len(groups) == 1)
+        self.shown.emit(change)
+
+    def redraw(self) -> None:
+        if self.isVisible():
+            self.refresh(Change.NONE)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.plots and self._room != self._plots_that_fit():
+            self.redraw()
+
+    def _plots_that_fit(self) -> int:
+        return max(min(self.width() // px(130), _MOST_PLOTS, len(self.groups)), 1)
+
+    def _find_focus(self) -> None:
+        structure, view = self.editor.structure, self.editor.view
+        self.quantity = quantity_in_focus(self.editor)
+        reached = [] if self._single else outputs_reached(structure, self.quantity)
+        self.output = output_in_focus(structure, view)
+        # One that was asked for is shown even if nothing reaches it, with the reason.
+        if reached and self.output not in reached and "output" not in view.options:
+            self.output = reached[0]
+        self.groups = axis_groups(structure, sorted({*reached, self.output}))
+
+    def _fill(self, plot: CurvePlot, group: list[int], curves: Curves, start: Curves, alone: bool) -> None:
+        editor, document, structure = self.editor, self.editor.document, self.editor.structure
+        main = self.output if self.output in group else group[0]
+        node, quantity = structure.outputs[main], self.quantity
+        found = verdict(document, editor.result, quantity, main, look().digits)
+        if main == self.output:
+            self.verdict = found
+        values, outputs = curves.through(document, editor.result.predictions)
+        rest = [place for place in group if place != main]
+        peaks = np.nan_to_num(curves.outputs[:, rest], nan=-np.inf).max(axis=0)
+        rest = [rest[at] for at in np.argsort(-peaks, kind="stable")[: _MOST_LINES - 1]]
+        origin = (document.start_value(quantity), float(editor.start_result.predictions[main]))
+        moved = not np.array_equal(start.outputs[:, main], curves.outputs[:, main], equal_nan=True)
+        plot.drawing = Drawing(
+            values,
+            outputs[:, main],
+            [(structure.name(structure.outputs[place].id), outputs[:, place]) for place in rest],
+            structure.name(node.id),
+            origin,
+            (start.values, start.outputs[:, main]) if moved else None,
+            found,
+            bool(categories_of(structure, quantity)),
+            self.wanted,
+        )
+        plot.quantities = (quantity,)
+        plot.point = (document.value(quantity), float(editor.result.predictions[main]))
+        if not plot.dragging:
+            plot.set_ranges(curves.span, self._height(plot, outputs[:, [main, *rest]], origin[1], main))
+        plot.label_axis(plot.x_axis, quantity)
+        if alone:
+            plot.set_heading(f"{titled(structure, node.id)} as this {kind_of(quantity)} moves")
+        else:
+            plot.set_heading(titled(structure, node.id), found.short.replace(" here", "", 1))
+        plot.setAccessibleDescription(f"{plot.heading}. {found.full} Arrow keys move the point.")
+        plot.redraw()
+
+    def _height(self, plot: CurvePlot, outputs: Floats, start: float, main: int) -> Span:
+        identity, known = (self.quantity, main), plot.identity
+        plot.identity = identity
+        bounds = output_bounds(self.editor.structure.outputs[main]) or ()
+        wanted = [] if self.wanted is None else [self.wanted]
+        everything = np.concatenate([outputs.ravel(), [start], bounds, wanted])
+        return steady_span(everything, plot.ranges[1] if identity == known else None)
