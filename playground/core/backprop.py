@@ -46,6 +46,7 @@ _ADAM = Form(
     "{0} − {1} × {2} / (|{2}| + {3})",
     lambda old, rate, gradient, tiny: old - rate * gradient / (abs(gradient) + tiny),
 )
+_FIRST_EPSILON = Adam.EPSILON / math.sqrt(1 - Adam.KEPT_SQUARES)  # As the warm-up leaves it.
 _METHOD_NOTES = {
     "descent": "",
     "momentum": "Momentum's first update: there is no velocity yet",
@@ -262,7 +263,7 @@ class Backward:
         numbers = (old, Number("rate", settings.rate), gradient)
         term = Term(_DESCEND, numbers, None, key)
         if settings.method == "adam":
-            term = Term(_ADAM, (*numbers, Number("epsilon", Adam.EPSILON)), None, key)
+            term = Term(_ADAM, (*numbers, Number("epsilon", _FIRST_EPSILON)), None, key)
         return [first, Equation(subject, (term,), new, note=_METHOD_NOTES[settings.method])]
 
 

@@ -11,11 +11,10 @@ from playground.core.working import Equation, Slot, Sum
 
 Verdict = Literal["right", "rough", "sign", "point", "wrong"]
 ADVICE: dict[Verdict, str] = {
-    "right": "Right.",
-    "rough": "That is rounded too far to tell. Give another digit.",
-    "sign": "The digits are right. Check the sign.",
-    "point": "The digits are right. Check the decimal point.",
-    "wrong": "This is the first one that is not right. Try it again.",
+    "rough": "that is rounded too far to tell. Give another digit.",
+    "sign": "the digits are right. Check the sign.",
+    "point": "the digits are right. Check the decimal point.",
+    "wrong": "this is the first one that is not right. Try it again.",
 }
 _SHORT = 4  # A number of up to this many digits is used as it is. A longer one may be rounded first.
 

@@ -13,7 +13,7 @@ from playground.core.engine import Result
 from playground.core.structure import Node, Ref, Structure
 from playground.core.working import ALONE, TIMES, Equation, Form, Number, Slot, Term, added_up
 
-MOST_TERMS = 12  # Of more than this, the largest are shown and the rest are added up into one.
+MOST_TERMS, _LARGEST = 12, 8  # Of more than the first, only the largest are shown, and the rest as one.
 _LARGEST_POWER = 700  # e to a larger power overflows.
 
 _DERIVED = {
@@ -35,7 +35,7 @@ def largest(sizes: Floats, keep: int | None = None) -> Ints:
     """The places to show: all in order if they are few, or else the largest first, and `keep` among them."""
     if len(sizes) <= MOST_TERMS:
         return np.arange(len(sizes))
-    chosen = np.argsort(-np.nan_to_num(np.abs(sizes), nan=np.inf), kind="stable")[: MOST_TERMS - 1]
+    chosen = np.argsort(-np.nan_to_num(np.abs(sizes), nan=np.inf), kind="stable")[:_LARGEST]
     if keep is not None and keep not in chosen:
         chosen[-1] = keep
     return chosen

@@ -119,7 +119,7 @@ class Step:
             return f"{self.title()}: the blame comes back, and every weight gets its gradient."
         for equation in equations:
             for term, own in zip(equation.terms, equation.products, strict=True):
-                if term.product and term.product.slot == self.stop and self.stop:
+                if term.product and self.stop and self.stop in term.slots:
                     working = f"{written([term], digits)} {own.relation(digits)} " if own else ""
                     return f"{self.title()}: {term.product.name} = {working}{term.product.text(digits)}"
             if equation.result.slot == self.stop or (self.kind == "error" and equation.subject == "Error"):

@@ -104,6 +104,13 @@ class Term(NamedTuple):
             pieces.append(Piece(text, number, raised))
         return pieces
 
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        """The stops of a walk that are about this term. One that is switched off has nothing to work out."""
+        if self.product and self.product.slot:
+            return (self.product.slot,)
+        return (Slot("product", self.ref),) if self.product and self.ref else ()
+
     def worked(self) -> "Term":
         """The term's product, as a term of the next line."""
         return Term(ALONE, (self.product,), self.product, self.ref) if self.product else self

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractSlider, QApplication, 
 from playground.core.view import Walk
 from playground.core.walk import Step, route_of, same_place, step_of
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.theme import colours, px
@@ -24,7 +25,7 @@ class WalkBar(Follower):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self.setAccessibleName("Walk through")
+        self.setAccessibleName("Walk-through bar")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._step: Step | None = None
         self._walk: Walk | None = None
@@ -94,6 +95,10 @@ class WalkBar(Follower):
         if last:
             self._set_playing(False)
 
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
     def go_on(self) -> None:
         self._set_playing(False)
         self._go(1)
@@ -103,7 +108,7 @@ class WalkBar(Follower):
         self._go(-1)
 
     def toggle_play(self) -> None:
-        stage, playing = self.editor.stage, self._timer.isActive()
+        stage, playing = self.editor.stage, self.playing
         if stage and self._step and not self._step.checking:
             if not playing:
                 self._go(-stage.length if stage.position == stage.length - 1 else 1)
@@ -113,11 +118,13 @@ class WalkBar(Follower):
     def minimumSizeHint(self) -> QSize:
         return QSize(200, super().minimumSizeHint().height())
 
+    @reporting
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if not event.spontaneous() and self._step and not self._step.checking:
             self.setFocus()
 
+    @reporting
     def hideEvent(self, event: QHideEvent) -> None:
         self._set_playing(False)
         self._step = self._walk = None
@@ -178,7 +185,7 @@ class WalkBar(Follower):
         self.editor.change_view(walk=None)
 
     def _set_playing(self, playing: bool) -> None:
-        if playing != self._timer.isActive():
+        if playing != self.playing:
             self._timer.start() if playing else self._timer.stop()
             self._icons[self._play] = "pause" if playing else "play"
             self._draw_icons()

@@ -79,7 +79,7 @@ class _Printer:
                 block.rules.append(QLineF(left + 8, y + 7, end * room, y + 7))
             block.height = y + 22
         advice = (
-            "Answers are in boxes. ≈ marks a line whose last digit differs when it is redone with the rounded "
+            "Answers are in boxes. ≈ marks a line that comes out a little differently with the rounded "
             "numbers shown. Pupils who round sooner will differ a little more."
             if answered
             else "Fill in each box, and carry your answers to the dotted lines. Keep three digits or more."

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QRectF
 
-from playground.core.working import ALONE, Equation, Number, Piece, Slot, Sum, Term
+from playground.core.working import ALONE, Equation, Number, Piece, Sum, Term
 from playground.gui.typeset.blocks import LIFT, Block, Figure, Style, Zone, one_line, text_width
 
 
@@ -93,10 +93,6 @@ def _ending(equation: Equation, style: Style) -> list[_Cell]:
     if unit := equation.unit_text(style.digits):
         cells.append(_sign(" " + one_line(unit), style, "muted"))
     return cells
-
-
-def _slots(term: Term) -> tuple[Slot | None, ...]:
-    return (term.product.slot,) if term.product else ()
 
 
 def set_equation(equation: Equation, room: float, style: Style) -> Block:
@@ -209,7 +205,7 @@ def _across(equation: Equation, room: float, style: Style) -> Block:
         )  # Under the numbers themselves.
         product.place(block, x + pad + slack + lean, second)
         block.zones.append(
-            Zone(QRectF(x, top - 2, width, second + style.line / 2 - top + 2), term.ref, _slots(term))
+            Zone(QRectF(x, top - 2, width, second + style.line / 2 - top + 2), term.ref, term.slots)
         )
         x += width
     block.width = max(block.width, x)
@@ -276,7 +272,7 @@ def _ledger(equation: Equation, room: float, style: Style) -> Block:
                 block, x + middle_width, middle
             )
         product.place(block, left + width - product.width, middle)
-        block.zones.append(Zone(QRectF(left - gap / 2, top, width + gap, pitch), term.ref, _slots(term)))
+        block.zones.append(Zone(QRectF(left - gap / 2, top, width + gap, pitch), term.ref, term.slots))
     block.height = style.small_line + depth * pitch + 0.2 * style.size
     block.rules.append(QLineF(0, block.height, block.width, block.height))
     block.height += 0.2 * style.size

@@ -7,10 +7,15 @@ from playground.gui.typeset.blocks import Block, Figure, Style, Zone, one_line, 
 
 
 def set_product(product: LayerProduct, room: float, style: Style) -> Block:
+    """As a last resort, the rows go without their names."""
+    block = _set_product(product, [one_line(name) for name in product.row_names], room, style)
+    return _set_product(product, [""], room, style) if style.ledger and block.width > room else block
+
+
+def _set_product(product: LayerProduct, names: list[str], room: float, style: Style) -> Block:
     block = Block()
     tallest = max(len(grid.cells) for grid in product.grids)
     middle = style.small_line + 3 + tallest * style.line / 2
-    names = [one_line(name) for name in product.row_names]
     x = max(text_width(name, style.small) for name in names)
     for at, name in enumerate(names):
         y = middle + (at - (len(names) - 1) / 2) * style.line

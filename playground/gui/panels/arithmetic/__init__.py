@@ -11,6 +11,7 @@ from playground.core.view import Walk
 from playground.core.walk import route_of, step_of
 from playground.formats.latex import latex
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.panels import Panel
 from playground.gui.panels.arithmetic.checker import Checker
 from playground.gui.panels.arithmetic.content import SHOW, Content
@@ -94,7 +95,8 @@ class ArithmeticPanel(Panel):
             self._neurons.set_options(
                 (one_line(editor.structure.name(n.id)), n.id) for n in editor.structure.neurons
             )
-        self._show_tools()
+        if change & ~(Change.VALUES | Change.TRAINING) or content.step:
+            self._show_tools()
         if content.has_curve:
             slot = content.forward.value(content.node).slot
             self.curve.show_neuron(content.forward, content.node, bool(slot and content.hides(slot)))
@@ -122,8 +124,10 @@ class ArithmeticPanel(Panel):
     def minimumSizeHint(self) -> QSize:
         return QSize(200, 90)
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._size_curve()
+        self._offer_neurons()
 
     def _size_curve(self) -> None:
         self.curve.setFixedWidth(min(px(210), round(0.22 * self.width())))
@@ -136,10 +140,16 @@ class ArithmeticPanel(Panel):
             tool.setChecked(mode == content.mode)
             tool.setHidden(content.checking)
         self._neurons.set_value(content.node.id)
-        self._neurons.setHidden(content.checking or len(self.editor.structure.neurons) == 1)
         self._check.setChecked(content.checking)
         self._copy.setHidden(content.checking)
         self._status.setVisible(content.checking)
+        self._offer_neurons()
+
+    def _offer_neurons(self) -> None:
+        """The canvas chooses a neuron too, so this list gives way where its names would be cut off."""
+        tools = (*self._modes.values(), self._neurons, self._check, self._copy)
+        cramped = sum(tool.sizeHint().width() + 4 for tool in tools) + 22 > self.width()
+        self._neurons.setHidden(cramped or self.content.checking or self._neurons.count() == 1)
 
     def _show_working(self, afresh: bool = False) -> None:
         content, style = self.content, Style(0, 0, look().digits)

@@ -31,7 +31,7 @@ class Checker(QObject):
         self.verdicts: dict[Slot, Verdict] = {}
         self.asked: dict[Slot, Sum] = {}
         self.current: Slot | None = None
-        self._sheet, self._equations, self._title = sheet, list[Equation](), ""
+        self._sheet, self._equations = sheet, list[Equation]()
         self._step: Step | None = None
         self.box = NumberBox("Your answer", math.nan, optional=True)
         self.box.setParent(sheet.viewport())

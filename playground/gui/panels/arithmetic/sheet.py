@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from playground.core.matrices import LayerProduct
 from playground.core.structure import Ref
 from playground.core.working import Equation
+from playground.gui.faults import reporting
 from playground.gui.panels.arithmetic.content import Part
 from playground.gui.theme import colours, font, look, px
 from playground.gui.typeset.blocks import Block, Page, Style, Zone
@@ -32,8 +33,8 @@ _EQUATION_FITS = (
     *(_Fit(size, True, True) for size in (19, 17, 15, 14)),
 )
 _MATRIX_FITS = (
-    *(_Fit(size, True) for size in (24, 21, 18, 16, 14)),
-    *(_Fit(14, True, most=most) for most in (7, 6, 5, 4, 3)),
+    *(_Fit(size, True) for size in (24, 21, 18, 16)),
+    *(_Fit(14, True, True, most) for most in (8, 7, 6, 5, 4, 3)),
 )
 _BAR = 10  # Kept free for the scroll bar, so that its coming and going never changes the layout.
 
@@ -97,6 +98,7 @@ class Sheet(QAbstractScrollArea):
             painter.translate(origin := self._origin())
             self.page.paint(painter, self.is_lit, self.rim, (-origin.y() - 8, self.height() - origin.y() + 8))
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.size() != self.property("laid out for"):
             self._lay_out(afresh=True)
