@@ -29,7 +29,7 @@ def parse_number(text: str, decimal_comma: bool = False) -> float:
             raise Refusal("Nothing can be divided by 0.")
         value /= divisor
     if not math.isfinite(value):
-        raise Refusal("That number is too large. The limit is about 1e308.")
+        raise _too_large()
     return value + 0.0  # Turns −0 into 0.
 
 
@@ -45,7 +45,13 @@ def _parse_part(part: str, decimal_comma: bool, whole: str) -> float:
     part = part.replace(",", ".")
     if not _PLAIN.fullmatch(part):
         raise _not_a_number(whole)
-    return float(part)
+    if math.isinf(value := float(part)):
+        raise _too_large()
+    return value
+
+
+def _too_large() -> Refusal:
+    return Refusal("That number is too large. The limit is about 1e308.")
 
 
 def _not_a_number(text: str) -> Refusal:

@@ -210,10 +210,17 @@ class Structure:
     def _first_parameters(self) -> list[int]:
         return list(map(int, np.searchsorted(self.destination_places, np.arange(len(self.nodes) + 1))))
 
+    @cached_property
+    def _indices(self) -> dict[int, dict[int | None, int]]:
+        return {}  # By neuron and then by source. Filled a neuron at a time, as each is asked about.
+
     def _find(self, key: Key) -> int | None:
-        span = self.into(key[1])
-        found = np.flatnonzero(self.sources[span.start : span.stop] == (BIAS if key[0] is None else key[0]))
-        return span.start + int(found[0]) if len(found) else None
+        source, neuron = key
+        if neuron not in self._indices:
+            span = self.into(neuron)
+            sources = (None if own == BIAS else own for own in self.sources[span.start : span.stop].tolist())
+            self._indices[neuron] = dict(zip(sources, span, strict=True))
+        return self._indices[neuron].get(source)
 
 
 def places_of(nodes: tuple[Node, ...], ids: Ints) -> Ints:

@@ -24,7 +24,7 @@ _T = TypeVar("_T")
 
 
 class Change(Flag):
-    OPENED = auto()  # Another document. Comes with all the others but TRAINING.
+    OPENED = auto()  # Another document. Comes with all the others but LOOK and TRAINING.
     STRUCTURE = auto()  # Nodes, connections, names, activations. Comes with WEIGHTS and INPUTS.
     WEIGHTS = auto()  # Also what is frozen or off.
     INPUTS = auto()  # Also typed targets.
@@ -143,7 +143,7 @@ class Editor(QObject):
     def open(self, document: Document) -> None:
         self.document, self.view, self.hover = document, document.view, None
         self.history = History(document)
-        self._announce(Change.ALL)
+        self._announce(Change.ALL & ~Change.LOOK)
 
     def apply(
         self,

@@ -192,13 +192,15 @@ class Library(Follower):
     def _mark(self) -> None:
         marked, current = {mark: kept_examples.marked(mark) for mark in _MARK_ICONS}, self._current()
         with QSignalBlocker(self.list):
-            self.list.clearSelection()
+            if all(entry is None or entry.source != current for entry in self._rows):
+                self.list.clearSelection()
             for number, entry in enumerate(self._rows):
                 if entry:
                     marks = ", ".join(mark for mark, sources in marked.items() if entry.source in sources)
                     item = self.list.item(number)
-                    item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, marks)
-                    item.setToolTip(tip_text(f"{entry.story}\n({marks})" if marks else entry.story))
+                    if item.data(Qt.ItemDataRole.AccessibleDescriptionRole) != marks:
+                        item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, marks)
+                        item.setToolTip(tip_text(f"{entry.story}\n({marks})" if marks else entry.story))
                     if entry.source == current:
                         self.list.setCurrentRow(number)
 

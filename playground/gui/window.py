@@ -16,6 +16,7 @@ from playground.gui import building
 from playground.gui.appearance import Appearance
 from playground.gui.canvas.area import CanvasArea
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.files import Files
 from playground.gui.inspector import Inspector
 from playground.gui.lesson.bar import LessonBar
@@ -49,6 +50,7 @@ class Window(QMainWindow):
         self.files.moved.connect(self._show_name)
         self.setAcceptDrops(True)
         self._restore_layout()
+        self.editor.restyle()
         try:
             if isinstance(work, Document):
                 self.files.open_document(work)
@@ -86,6 +88,7 @@ class Window(QMainWindow):
         building.tidy(self.editor)
         self.canvas.fit()
 
+    @reporting
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if not event.spontaneous():

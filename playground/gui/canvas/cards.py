@@ -1,5 +1,7 @@
 """Full detail: every input, weight, bias and output is a node with its number on it."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
@@ -29,7 +31,7 @@ class Cards(Graph):
             key: WeightItem(key, index) for index, key in enumerate(editor.network.parameter_keys)
         }
         self._full_number = width_of("−." + "0" * (look().digits + 1))
-        self._least_weight = self._weight_width = self._weight_width_needed()
+        self._least_weight = self._weight_width = self._width_needed(self.weights.values())
 
     def least_size(self) -> QSizeF:
         between = _LEAST_FAN + self._least_weight + _LEAST_PRODUCT + _JOIN
@@ -37,7 +39,9 @@ class Cards(Graph):
 
     def outgrown(self) -> bool:
         """A weight has gained digits that its node has no room for."""
-        return self._weight_width_needed() > self._weight_width + 0.5
+        values = self.editor.network.values.tolist()
+        changed = [item for item in self.weights.values() if item.face.value != values[item.index]]
+        return self._width_needed(changed) > self._weight_width + 0.5
 
     def arrange(self, room: QSizeF) -> None:
         least, gaps = self.least_size(), len(self.widths) - 1
@@ -91,10 +95,7 @@ class Cards(Graph):
             with_product = is_lit or self.editor.stage is not None
             item.refresh(self.editor, dimmed=not is_lit, with_product=with_product, selected=is_picked)
 
-    def _weight_width_needed(self) -> float:
-        values = self.editor.network.values.tolist()
-        texts = (
-            f"{item.sign} {number_text(value)}"
-            for item, value in zip(self.weights.values(), values, strict=True)
-        )
+    def _width_needed(self, items: Iterable[WeightItem]) -> float:
+        values = self.editor.network.values
+        texts = (f"{item.sign} {number_text(values.item(item.index))}" for item in items)
         return WeightItem.PADDING + 1 + max(map(width_of, ["× −0.0", *texts]))

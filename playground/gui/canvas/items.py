@@ -35,6 +35,7 @@ class Item(QGraphicsRectItem):
         left, top, right, bottom = margins
         self.setRect(QRectF(QPointF(), body.size()).adjusted(-left, -top, right, bottom))
         self.setPos(body.topLeft())
+        self.update()
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
@@ -47,10 +48,8 @@ class Item(QGraphicsRectItem):
 
 
 class WeightFace(NamedTuple):
-    sign: str
-    value: str
-    product: str
-    colour: str
+    value: float
+    product: float | str  # Text where it is covered or not shown.
     selected: bool
     dimmed: bool
     off: bool
@@ -75,18 +74,13 @@ class WeightItem(Item):
         self.place(body, (2, 6, product_width + 6, 2))
 
     def refresh(self, editor: Editor, dimmed: bool, with_product: bool, selected: bool) -> None:
-        network, theme = editor.network, colours()
-        value, off = float(network.values[self.index]), not network.active[self.index]
-        product = ""
-        if with_product and self.product_width and self.key[0] is not None and not off:
-            covered = editor.cover.products[self.index]
-            product = (
-                COVERED if covered else fitted_number(editor.result.products[self.index], self.product_width)
-            )
-        text = fitted_number(value, self.body.width() - self.PADDING - width_of(f"{self.sign} "))
-        colour = theme.accent if selected else theme.faint if off else theme.of_sign(value)
+        network, index = editor.network, self.index
+        off = not network.active[index]
+        product: float | str = ""
+        if with_product and self.key[0] is not None and not off:
+            product = COVERED if editor.cover.products[index] else editor.result.products.item(index)
         self.show_face(
-            WeightFace(self.sign, text, product, colour, selected, dimmed, off, self.key in network.frozen)
+            WeightFace(network.values.item(index), product, selected, dimmed, off, self.key in network.frozen)
         )
 
     def part_at(self, point: QPointF) -> Part | None:
@@ -95,14 +89,16 @@ class WeightItem(Item):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         face: WeightFace = self.face
         theme = colours()
-        pen = QPen(faded(face.colour, 0.35 if face.dimmed else 1), 2 if face.selected else 1.2)
+        edge = theme.accent if face.selected else theme.faint if face.off else theme.of_sign(face.value)
+        pen = QPen(faded(edge, 0.35 if face.dimmed else 1), 2 if face.selected else 1.2)
         if face.off:
             pen.setStyle(Qt.PenStyle.DotLine)
         radius = 6 if self.key[0] is None else area.height() / 2
         parts.outline(painter, area, radius, theme.line if face.frozen else theme.surface, pen)
         room = area.adjusted(8, 0, -ARROWS - 2, 0)
         colour = theme.accent if face.selected else theme.muted if face.off else theme.text
-        used = write(painter, room, f"{face.sign} {face.value}", colour, RIGHT)
+        number = fitted_number(face.value, area.width() - self.PADDING - width_of(f"{self.sign} "))
+        used = write(painter, room, f"{self.sign} {number}", colour, RIGHT)
         if face.off:
             painter.drawLine(
                 QPointF(room.right() - used, area.center().y()), QPointF(room.right(), area.center().y())
@@ -110,10 +106,11 @@ class WeightItem(Item):
         parts.arrows(painter, QPointF(area.right() - ARROWS / 2 - 2, area.center().y()), theme.muted)
         if face.frozen:
             _padlock(painter, QPointF(area.left() + 3, area.top() + 2))
-        if face.product:
-            write(
-                painter, QRectF(area.right() + 5, -6, self.product_width, 14), face.product, theme.muted, LEFT
-            )
+        product = (
+            face.product if isinstance(face.product, str) else fitted_number(face.product, self.product_width)
+        )
+        if product:
+            write(painter, QRectF(area.right() + 5, -6, self.product_width, 14), product, theme.muted, LEFT)
 
 
 def _padlock(painter: QPainter, centre: QPointF) -> None:

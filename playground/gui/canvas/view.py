@@ -19,10 +19,11 @@ from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QToolTip
 from playground.core.numbers import Stepper
 from playground.core.structure import Ref
 from playground.gui import building
-from playground.gui.canvas import gestures, overlay, readings
+from playground.gui.canvas import gestures, readings
 from playground.gui.canvas.blocks import Blocks
 from playground.gui.canvas.in_place import InPlace
 from playground.gui.canvas.keys import press_key
+from playground.gui.canvas.overlay import Thread, paint_band, paint_stage, paint_thread
 from playground.gui.canvas.parts import Drawing, Hit
 from playground.gui.canvas.scene import NetworkScene
 from playground.gui.editor import Change, Editor
@@ -63,7 +64,7 @@ class Canvas(QGraphicsView):
         self.in_place = InPlace(self)
         self.zoom = 1.0
         self._gesture: gestures.Gesture | None = None
-        self._overlay: overlay.Thread | QRectF | None = None
+        self.overlay: Thread | QRectF | None = None
         self._stepper = Stepper()
         self._drawn = self._keyboard_focus = False
         self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=700)
@@ -87,7 +88,7 @@ class Canvas(QGraphicsView):
 
     def refresh(self, change: Change) -> None:
         if change & Change.STRUCTURE and self._gesture:
-            self._gesture = self._overlay = None  # Its nodes may be gone.
+            self._gesture = self.overlay = None  # Its nodes may be gone.
         if change & Change.LOOK:
             self.setBackgroundBrush(QColor(colours().canvas))
         if change & Change.OPENED:
@@ -153,8 +154,8 @@ class Canvas(QGraphicsView):
         elif isinstance(ref, int):
             self.in_place.edit_name(ref)
 
-    def show_overlay(self, shape: overlay.Thread | QRectF | None) -> None:
-        self._overlay = shape
+    def show_overlay(self, shape: Thread | QRectF | None) -> None:
+        self.overlay = shape
         self._repaint()
 
     def popup_is_open(self) -> bool:
@@ -164,11 +165,11 @@ class Canvas(QGraphicsView):
         visible = self.mapToScene(self.viewport().rect()).boundingRect()
         if stage := self.editor.stage:
             running = self._travel.state() == QVariantAnimation.State.Running
-            overlay.paint_stage(painter, self.drawing, stage, self._travel.currentValue() if running else 1.0)
-        if isinstance(self._overlay, overlay.Thread):
-            overlay.paint_thread(painter, self._overlay, visible)
-        elif self._overlay is not None:
-            overlay.paint_band(painter, self._overlay)
+            paint_stage(painter, self.drawing, stage, self._travel.currentValue() if running else 1.0)
+        if isinstance(self.overlay, Thread):
+            paint_thread(painter, self.overlay, visible)
+        elif self.overlay is not None:
+            paint_band(painter, self.overlay)
         if self._keyboard_focus:
             painter.setPen(QPen(QColor(colours().accent), 3 / self.network_scene.scale))
             painter.setBrush(Qt.BrushStyle.NoBrush)

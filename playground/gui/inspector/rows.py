@@ -21,6 +21,7 @@ class QuantityRow(QWidget):
         self.editor = editor
         self.quantity: Ref | None = None
         self._span, self._origin, self._notch, self._gesture = (0.0, 0.0), 0.0, 1.0, object()
+        self._shown: tuple[float, bool] | None = None
         self._name = label(wrap=True)
         self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._name.setWordWrap(True)
@@ -53,6 +54,13 @@ class QuantityRow(QWidget):
         if self.quantity is None:
             return
         value, theme = self.editor.document.value(self.quantity), colours()
+        if (
+            (value, selected) == self._shown
+            and not change & (Change.START | Change.VIEW | Change.LOOK)
+            and value == self.box.value()
+        ):
+            return
+        self._shown = (value, selected)
         self.box.refresh(change)
         if self.choice.count():
             self.choice.set_value(int(value))
@@ -87,7 +95,7 @@ class QuantityRow(QWidget):
 
     def _settle(self) -> None:
         self._gesture = object()
-        self.refresh(Change.VALUES, selected=True)
+        self.refresh(Change.ALL, selected=True)
 
     def _slide(self, notches: int) -> None:
         if self.quantity is not None:

@@ -1,0 +1,169 @@
+import errno
+import json
+import os
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import playground
+from playground.core.dataset import Dataset
+from playground.core.document import Document
+from playground.core.errors import Refusal
+from playground.core.numbers import parse_number
+from playground.core.view import View, Walk
+from playground.formats import native
+from playground.formats.examples import example_ids, example_path
+from playground.formats.files import read_bytes, write_bytes
+from playground.formats.matrix_text import read_matrix
+from tests import oracle
+
+
+def busy_document(seed):
+    network = oracle.random_network(seed)
+    structure = network.structure
+    field, node = structure.fields[0].id, structure.nodes[-1].id
+    view = View(
+        (node,),
+        "data",
+        frozenset({"library"}),
+        frozenset({"inputs", field}),
+        frozenset({node}),
+        Walk(),
+        {"a": (None, 3)},
+    )
+    data = Dataset({field: np.array([0.1, np.nan, -3.0])}, ("a", "<b>", "ü"))
+    document = Document.of(network, title='"\n😀', view=view, data=data).with_moved([node], 3.5, -2)
+    document = document.with_values({field: 1 / 3}).with_target(structure.targets[0].id, 1e-300)
+    return replace(document, network=network.with_values(network.values / 7))
+
+
+@given(oracle.seeds)
+def test_the_round_trip_is_exact(seed):
+    document = busy_document(seed)
+    assert native.decode(native.encode(document)) == document
+
+
+@pytest.mark.parametrize("example", example_ids())
+def test_examples_are_ordinary_files(example):
+    document = playground.load(example_path(example))
+    assert document.title
+    assert native.decode(native.encode(document)) == document
+
+
+def changed(change):
+    file = json.loads(native.encode(Document.of(playground.dense([[[1.0]], [[1.0]], [[1.0]]]))))
+    change(file)
+    return json.dumps(file).encode()
+
+
+def make_loop(file):
+    first, second = file["network"]["sums"][:2]
+    first["sources"] = [second["neuron"]]
+
+
+def too_many_nodes(file):
+    file["network"]["nodes"] += [{"id": 100 + n, "role": "hidden", "layer": 1} for n in range(5000)]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (changed(lambda file: None)[:200], "truncated"),
+        (b"\x89PNG\r\n", "not UTF-8"),
+        (b'{"a": 1}', "not a Network Playground file"),
+        (b"[" * 100_000, "damaged"),
+        (changed(lambda file: file.update(version=2, network="another shape")), "newer"),
+        (changed(lambda file: file.update(surprise=1)), "surprise"),
+        (changed(lambda file: file["network"]["nodes"][0]["feature"].update(surprise=1)), "surprise"),
+        (changed(make_loop), "loop"),
+        (changed(too_many_nodes), "5,000 nodes"),
+        (changed(lambda file: file["network"]["sums"][0].update(weights=[None])), "float"),
+        (changed(lambda file: file["network"]["sums"][0].update(weights=[1, 2])), "one weight for each"),
+        (changed(lambda file: file["network"]["sums"][0].update(sources=[99])), "does not exist"),
+        (changed(lambda file: file.update(inputs={})), "each input"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_cause(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        native.decode(data)
+
+
+def test_a_file_saved_again_by_a_windows_editor_is_the_same():
+    data = example_path("jogging").read_bytes()
+    assert native.decode(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")) == native.decode(data)
+
+
+def mutated(value, rng):
+    """One random place in a JSON value is changed."""
+    if isinstance(value, dict | list) and value and rng.random() < 0.9:
+        place = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        if rng.random() < 0.1:
+            del value[place]
+        else:
+            value[place] = mutated(value[place], rng)
+        return value
+    return rng.choice(
+        [None, -1, 0, 1, 2, 5, 2**31, 2**70, 1e308, -0.5, "", "softmax", "output", [], [1, 1], {}, True]
+    )
+
+
+def damaged_file(seed):
+    rng = random.Random(seed)
+    source = rng.choice(["half-adder", "backprop", "circle", "players", None, None])
+    data = example_path(source).read_bytes() if source else native.encode(busy_document(seed))
+    return json.dumps(mutated(json.loads(data), rng)).encode()
+
+
+@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 400)))
+@given(oracle.seeds)
+def test_any_damage_gives_a_working_document_or_a_refusal(seed):
+    try:
+        document = native.decode(damaged_file(seed))
+    except Refusal:
+        return
+    assert document.network.predict(document.row).shape == (len(document.structure.outputs),)
+    assert native.decode(native.encode(document)) == document
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.playground").open("wb") as file:
+        file.truncate(200_000_001)
+    with pytest.raises(Refusal, match="200 MB"):
+        read_bytes(tmp_path / "huge.playground")
+
+
+@pytest.mark.parametrize(("code", "cause"), [(errno.ENOSPC, "no space"), (errno.EROFS, "read-only")])
+def test_a_failed_save_leaves_the_old_file_whole(code, cause, tmp_path, monkeypatch):
+    def fail(descriptor):
+        raise OSError(code, os.strerror(code))
+
+    path = tmp_path / "work.playground"
+    write_bytes(path, b"old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(Refusal, match=cause):
+        write_bytes(path, b"new")
+    assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("work.playground", b"old")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.5\t-2\r\n3\t4\r\n", "0,5\t−2\n\n3\t4", "0,5;-2\n3;4", "0.5,-2\n3,4", "0.5  -2\n 3 4", "[[0.5, -2], [3, 4]]",
+        "[[ 0.5 -2. ]\n [ 3.   4. ]]", "\tx1\tx2\nh1\t0.5\t-2\nh2\t3\t4", "0,5 -2\n3 4",
+    ],
+)  # fmt: skip
+def test_a_pasted_matrix_as_people_write_it(text):
+    assert read_matrix(text, parse_number) == [[0.5, -2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("1\t2\n3", "differ"), ("1\t2\n3\tfour", "Row 2, column 2"), ("", "no numbers")]
+)
+def test_a_bad_matrix_is_refused(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_matrix(text, parse_number)

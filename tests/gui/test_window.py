@@ -1,0 +1,223 @@
+import ast
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QScrollBar,
+    QWidget,
+)
+
+import playground
+from playground.formats.examples import example_ids
+from playground.gui.actions import COMMANDS
+from playground.gui.panels import PANELS
+from playground.gui.theme import THEMES
+from tests.gui.driving import LEFT, named, notice, on_canvas, press, type_into
+
+
+def test_the_first_launch_starts_small(open_window):
+    window = open_window()
+    assert (window.files.example, window.panels.current) == ("one-weight", None)
+    assert window.library.isVisible()
+    assert named(window, "Network") is window.canvas
+
+
+def test_the_first_screen_does_not_wait_for_heavy_libraries():
+    script = "import sys, playground; playground.show(block=False); print({'pyqtgraph', 'onnx', 'pygments', 'chardet'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_search_and_click_through_rows(open_window):
+    window = open_window()
+    press(window, "Ctrl+F")
+    type_into(QApplication.focusWidget(), "four RUNNERS")
+    seen = []
+    for _ in range(4):
+        seen.append(on_canvas(window, "Marathon fitness"))
+        QTest.mouseClick(named(window, "Next row"), LEFT)
+    assert seen == ["0.9", "1", "0.85", "0.95"]
+
+
+def test_every_example_opens_by_key_and_fits_a_small_screen(open_window):
+    window = open_window(size=(1024, 768))
+    for example in example_ids():
+        QApplication.processEvents()
+        assert (window.files.example, window.size().toTuple(), notice(window)) == (example, (1024, 768), "")
+        press(window, "Ctrl+PgDown")
+
+
+def test_new_network_from_sizes(open_window):
+    window = open_window()
+    press(window, "Ctrl+N")
+    type_into(named(window, "Layer sizes"), "1000, 1000")
+    assert window.files.example == "one-weight"
+    type_into(named(window, "Layer sizes"), "3-4-2")
+    assert [len(layer) for layer in window.editor.structure.layers] == [3, 4, 2]
+
+
+def test_the_inspector_sets_bias_activation_name_and_unit(open_window):
+    window = open_window(playground.dense([[[2.0]]]))
+    QTest.mouseClick(named(window, "Add bias"), LEFT)
+    type_into(named(window, "Bias of y"), "-2")
+    named(window, "Activation").setFocus()
+    QTest.keyClicks(named(window, "Activation"), "Si")
+    assert on_canvas(window, "y") == "0.5"
+    window.editor.select([window.editor.structure.outputs[0].id])
+    type_into(named(window, "Name"), "Chance")
+    type_into(named(window, "Unit"), "kg")
+    assert window.canvas.accessibleDescription() == "Chance: 0.5 kg"
+
+
+def test_hiding_one_control_hides_only_that(open_window):
+    window = open_window("circle")
+
+    def visible():
+        return {widget.accessibleName() for widget in window.findChildren(QWidget) if widget.isVisible()}
+
+    before = visible()
+    window.editor.change_view(hidden=frozenset({"panel.code"}))
+    assert before - visible() == {"Code panel"}
+
+
+def test_a_lock_holds_whatever_the_way_in(open_window):
+    document = playground.Document.of(playground.dense([[[2.0]]]))
+    window = open_window(replace(document, view=replace(document.view, locked=frozenset({"weights"}))))
+    assert not named(window, "Weight from x to y").isEnabled()
+    for keys in ("Right", "Right", "Shift+Up", "Ctrl+K"):
+        press(window, keys)
+    assert window.document.network == document.network
+    assert "locked" in notice(window)
+
+
+@pytest.mark.parametrize("example", ["jogging", "circle", "digits"])
+def test_controls_have_names_and_nothing_runs_while_idle(open_window, qtbot, example):
+    window = open_window(example)
+    for kind in PANELS:
+        window.editor.change_view(panel=kind.name)
+        for control in window.findChildren(QWidget):
+            is_control = isinstance(control, QAbstractSpinBox | QAbstractSlider | QComboBox | QAbstractButton)
+            if is_control and control.isVisible() and not isinstance(control, QScrollBar):
+                from_qt = control.objectName().startswith("qt_") or type(control) is QAbstractButton
+                assert control.accessibleName() or from_qt or getattr(control, "text", str)(), control
+    qtbot.waitUntil(lambda: not any(timer.isActive() for timer in window.findChildren(QTimer)))
+
+
+def test_no_two_commands_share_keys(open_window):
+    keys = Counter(key.toString() for action in open_window().commands.values() for key in action.shortcuts())
+    assert keys.most_common(1)[0][1] == 1
+
+
+def test_every_command_runs(open_window, monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *a: ("", ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *a: "")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *a: (str(tmp_path / Path(a[2]).name), ""))
+    window = open_window("xor")
+    for name in [
+        *(name for name in COMMANDS if name not in ("close", "quit", "present")),
+        "present",
+        "present",
+    ]:
+        if window.files.unsaved:
+            window.files.save()
+        window.editor.select([window.editor.structure.neurons[0].id])
+        window.commands[name].trigger()
+        QApplication.processEvents()
+    assert {path.suffix for path in tmp_path.iterdir()} >= {".playground", ".png", ".onnx"}
+
+
+def contrast(first, second):
+    def luminance(name):
+        parts = [
+            c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(name).getRgbF()[:3]
+        ]
+        return 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2] + 0.05
+
+    return max(luminance(first), luminance(second)) / min(luminance(first), luminance(second))
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_text_has_enough_contrast(name):
+    theme = THEMES[name]
+    for text in (theme.text, theme.muted, theme.accent, theme.positive, theme.negative, theme.danger):
+        assert min(contrast(text, theme.surface), contrast(text, theme.canvas)) >= 4.5
+    for fill in (theme.accent, theme.positive, theme.negative, theme.danger):
+        assert contrast(theme.on_accent, fill) >= 4.5
+    for fill in (theme.tint, theme.warning, theme.map_positive, theme.map_negative):
+        assert contrast(theme.text, fill) >= 4.5
+    assert contrast(theme.accent, theme.tint) >= 4.5
+
+
+def test_the_theme_and_layout_are_remembered(open_window):
+    window = open_window()
+    window.appearance.choose("theme", "dark")
+    window.commands["library"].trigger()
+    window.close()
+    window = open_window()
+    assert window.canvas.grab().toImage().pixelColor(5, 5).name() == THEMES["dark"].canvas
+    assert not window.library.isVisible()
+
+
+def test_handlers_that_run_inside_python_calls_report_their_faults():
+    """See `reporting` for the crash that this prevents."""
+    handlers = [
+        (path.name, function.name, [ast.unparse(decorator) for decorator in function.decorator_list])
+        for path in Path(import_module("playground.gui").__file__).parent.rglob("*.py")
+        for function in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(function, ast.FunctionDef)
+        and function.name in ("showEvent", "hideEvent", "resizeEvent")
+    ]
+    assert handlers
+    assert [handler for handler in handlers if "reporting" not in handler[2]] == []
+
+
+_REAL_KEYS = """
+"$@" & app=$!
+window=$(xdotool search --sync --onlyvisible --name 'mine.*Network Playground')
+xdotool windowfocus --sync $window sleep 1 key Right Right type '7,5'
+xdotool key Return ctrl+s ctrl+q
+wait $app
+"""
+
+
+@pytest.mark.skipif(
+    not (shutil.which("xvfb-run") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
+def test_the_real_window_with_real_keys(tmp_path):
+    path = tmp_path / "mine.playground"
+    playground.save(playground.dense([[[2.0]]]), path)
+    command = [
+        "xvfb-run",
+        "-a",
+        "-s",
+        "-screen 0 1366x768x24",
+        "timeout",
+        "90",
+        "bash",
+        "-c",
+        _REAL_KEYS,
+        "-",
+    ]
+    done = subprocess.run(
+        [*command, sys.executable, "-m", "playground", path],
+        env={**os.environ, "QT_QPA_PLATFORM": "xcb"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert playground.load(path).network.predict([2]) == [15]
