@@ -43,13 +43,13 @@ class Network:
 
     def predict(self, inputs: ArrayLike) -> Floats:
         """One row of inputs gives a 1-D array of outputs; a 2-D array of rows gives a 2-D array."""
-        rows = self._as_numbers(inputs)
+        rows = self.as_numbers(inputs)
         predictions = engine.predict(self, np.atleast_2d(rows))
         return np.asarray(predictions[0]) if rows.ndim == 1 else predictions
 
     def sensitivity(self, inputs: ArrayLike) -> Slopes:
         """The exact slope of every output by every input and parameter, at one row of inputs."""
-        row = self._as_numbers(inputs)
+        row = self.as_numbers(inputs)
         if row.ndim != 1:
             raise Refusal(f"Slopes are taken at 1 row of inputs, but {len(row)} rows were given.")
         return Slopes(self, row)
@@ -122,7 +122,7 @@ class Network:
         flags[[self.structure.index(key) for key in keys]] = True
         return flags
 
-    def _as_numbers(self, inputs: ArrayLike) -> Floats:
+    def as_numbers(self, inputs: ArrayLike) -> Floats:
         fields = self.structure.fields
         has_categories = any(field.categories for field in fields)
         rows = np.array(inputs, object if has_categories else np.float64, ndmin=1)

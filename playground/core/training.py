@@ -122,7 +122,7 @@ def _samples(network: Network, x: ArrayLike, y: ArrayLike) -> Samples:
     structure = network.structure
     if len(structure.fields) == 1 and np.ndim(x) == 1:
         x = np.array(x, object if structure.fields[0].categories else np.float64)[:, np.newaxis]
-    inputs, outputs = np.atleast_2d(network._as_numbers(x)), len(structure.outputs)
+    inputs, outputs = np.atleast_2d(network.as_numbers(x)), len(structure.outputs)
     try:
         targets = np.array(y, np.float64, ndmin=1)
     except (TypeError, ValueError):

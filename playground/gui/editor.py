@@ -120,7 +120,9 @@ class Editor(QObject):
         return (
             self._once(
                 "stage",
-                lambda: walk.stage_at(self.document, self.result, going, look().digits, self.view.covered),
+                lambda: walk.stage_at(
+                    self.document, self.result, going, look().digits, self.view.covered, self.view.locked
+                ),
             )
             if going
             else None
@@ -248,7 +250,7 @@ class Editor(QObject):
         return value
 
 
-_WALK_CAUSES = Change.VALUES | Change.COVER | Change.SETTINGS | Change.DATA
+_WALK_CAUSES = Change.VALUES | Change.COVER | Change.SETTINGS | Change.DATA | Change.VIEW
 _DERIVED_FROM = {
     "result": Change.VALUES,
     "start": Change.START,

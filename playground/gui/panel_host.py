@@ -17,7 +17,7 @@ _ANY_HEIGHT = 16_777_215
 class PanelHost(Follower):
     """`beside` and `sidebar` are where a panel's other two widgets go."""
 
-    follows = Change.VIEW | Change.COVER | Change.STRUCTURE | Change.LOOK
+    follows = Change.VIEW | Change.COVER | Change.STRUCTURE | Change.DATA | Change.LOOK
     rearranged = Signal()
 
     def __init__(self, editor: Editor, beside: QBoxLayout, sidebar: QBoxLayout) -> None:
@@ -83,7 +83,7 @@ class PanelHost(Follower):
                 if widget:
                     widget.setVisible(visible)
         if holder := self._beside.parentWidget():
-            holder.setVisible(bool(panel and panel.beside))
+            holder.setVisible(bool(panel and panel.shows_beside()))
 
     def _tab(self, kind: PanelKind) -> QToolButton:
         tab = QToolButton()

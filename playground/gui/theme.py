@@ -155,7 +155,11 @@ def _style_sheet() -> str:
     sizes = {name: f"{_text_pixels(size)}px" for name, size in (("small", 11), ("medium", 15), ("large", 16))}
     arrows = {name: resource("style", f"{name}.svg").as_posix() for name in ("up", "down")}
     sheet = Template(resource("style", "window.qss").read_text(encoding="utf-8"))
-    heights = {"control": f"{px(26)}px", "control_inner": f"{px(26) - 2}px"}
+    arrows["check"] = resource(
+        "style", "check-dark.svg" if _current.colours is DARK else "check.svg"
+    ).as_posix()
+    lengths = {"control": px(26), "control_inner": px(26) - 2, "tick": px(14), "tick_radius": px(14) // 2}
+    heights = {name: f"{length}px" for name, length in lengths.items()}
     return sheet.substitute(asdict(_current.colours) | sizes | arrows | heights)
 
 

@@ -43,7 +43,9 @@ class CanvasArea(Follower):
         self._zoom_steps = zoom[:2]
         strip = row(self._legend, self._rows, *zoom, margins=(18, 0, 8, 2), spacing=2)
         strip.setStretch(0, 1)
-        self.setLayout(column(self.canvas, strip, spacing=0))
+        self._strip = QWidget()
+        self._strip.setLayout(strip)
+        self.setLayout(column(self.canvas, self._strip, spacing=0))
         self.setAutoFillBackground(True)
 
     def refresh(self, change: Change) -> None:
@@ -55,7 +57,7 @@ class CanvasArea(Follower):
                 tool.setIcon(icon(name, colours().muted))
         self.canvas.refresh(change)
         self._show_legend()
-        if change & (Change.INPUTS | Change.DATA | Change.VIEW):
+        if change & (Change.INPUTS | Change.DATA | Change.VIEW | Change.LOOK):
             self._show_row()
         if change & (Change.VALUES | Change.COVER | Change.SELECTION) and not change & Change.TRAINING:
             self._speak(change)
@@ -67,7 +69,9 @@ class CanvasArea(Follower):
 
     def _show_row(self) -> None:
         data, current = self.editor.document.data, current_row(self.editor)
-        self._rows.setVisible(len(data) > 1 and "rows" not in self.editor.view.hidden)
+        has_rows = len(data) > 1 and "rows" not in self.editor.view.hidden
+        self._rows.setVisible(has_rows)
+        self._strip.setVisible(not self.editor.presenting or (has_rows and not self.editor.view.panel))
         name = data.labels[current][:30] + ", " if current is not None and data.labels else ""
         text = f"{len(data):,} rows" if current is None else f"{name}row {current + 1:,} of {len(data):,}"
         self._row_text.setText(text[0].upper() + text[1:] if not name else text)

@@ -19,22 +19,27 @@ _LEAST_PRODUCT, _JOIN = 42, 16  # From a weight to its neuron: a straight part f
 
 
 class Cards(Graph):
-    def __init__(self, editor: Editor, *, with_maps: bool, with_targets: bool, for_paper: bool) -> None:
+    def __init__(
+        self, editor: Editor, *, with_maps: bool, with_targets: bool, for_paper: bool, tight: bool = False
+    ) -> None:
+        """`tight` leaves out arrows and products, so that the rest can be larger on a projector."""
         structure = editor.structure
-        roomy = len(structure.layers) <= 2 or for_paper or with_targets
+        roomy = not tight and (len(structure.layers) <= 2 or for_paper or with_targets)
         cards = [
             Card(editor, n, roomy=roomy, with_map=with_maps, with_target=with_targets)
             for n in structure.nodes
         ]
         super().__init__(editor, cards, for_paper)
         self.weights = {
-            key: WeightItem(key, index) for index, key in enumerate(editor.network.parameter_keys)
+            key: WeightItem(key, index, not tight) for index, key in enumerate(editor.network.parameter_keys)
         }
+        self._padding = max((item.padding for item in self.weights.values()), default=0)
+        self._least_product, self._least_fan = (0, 20) if tight else (_LEAST_PRODUCT, _LEAST_FAN)
         self._full_number = width_of("−." + "0" * (look().digits + 1))
         self._least_weight = self._weight_width = self._width_needed(self.weights.values())
 
     def least_size(self) -> QSizeF:
-        between = _LEAST_FAN + self._least_weight + _LEAST_PRODUCT + _JOIN
+        between = self._least_fan + self._least_weight + self._least_product + _JOIN
         return QSizeF(2 * MARGIN + sum(self.widths) + between * (len(self.widths) - 1), self._least_height())
 
     def outgrown(self) -> bool:
@@ -46,16 +51,14 @@ class Cards(Graph):
     def arrange(self, room: QSizeF) -> None:
         least, gaps = self.least_size(), len(self.widths) - 1
         spare = max(room.width() - least.width() - 2 * MARGIN, 0) / gaps
-        fullest = WeightItem.PADDING + width_of("× ") + self._full_number
+        fullest = self._padding + width_of("× ") + self._full_number
         weight = self._weight_width = self._least_weight + min(
             0.3 * spare, max(fullest - self._least_weight, 0)
         )
-        product = _LEAST_PRODUCT + min(0.35 * spare, self._full_number - _LEAST_PRODUCT)
+        product = self._least_product and min(self._least_product + 0.35 * spare, self._full_number)
         join = _JOIN + min(0.12 * spare, 36)
-        fan = min(
-            _LEAST_FAN + spare - (weight - self._least_weight) - (product - _LEAST_PRODUCT) - (join - _JOIN),
-            _MOST_FAN,
-        )
+        least_between = self._least_fan + self._least_weight + self._least_product + _JOIN
+        fan = min(least_between + spare - weight - product - join, _MOST_FAN)
         between = fan + weight + product + join
         lefts = MARGIN + np.cumsum([0, *self.widths[:-1]]) + between * np.arange(gaps + 1)
         # Tall gaps with a narrow fan would make the connections run straight up and down.
@@ -71,14 +74,14 @@ class Cards(Graph):
             left = round(x - join - product - weight)
             item.put(
                 QRectF(left, own_y - WeightItem.HEIGHT / 2, round(weight), WeightItem.HEIGHT),
-                product + join / 2 - 4,
+                product and product + 2,
             )
             approach = self._approach(key)
             routes.append(
                 [
                     *approach,
                     (left + (0 if approach else weight), own_y),
-                    (x - join - product / 4, own_y),
+                    (x - join - min(product / 4, spare / 20), own_y),
                     (x, y),
                 ]
             )
@@ -98,4 +101,4 @@ class Cards(Graph):
     def _width_needed(self, items: Iterable[WeightItem]) -> float:
         values = self.editor.network.values
         texts = (f"{item.sign} {number_text(values.item(item.index))}" for item in items)
-        return WeightItem.PADDING + 1 + max(map(width_of, ["× −0.0", *texts]))
+        return self._padding + 1 + max(map(width_of, ["× −0.0", *texts]))

@@ -26,16 +26,18 @@ class Graph:
 
     widest_wire = 7.0
 
-    def __init__(self, editor: Editor, nodes: Sequence[NodeItem], for_paper: bool) -> None:
+    def __init__(
+        self, editor: Editor, nodes: Sequence[NodeItem], for_paper: bool, magnified: float = 1.0
+    ) -> None:
         self.editor, self.structure, self.for_paper = editor, editor.structure, for_paper
-        self.legend, self.size = "", QSizeF()
+        self.legend, self.size, self.magnified = "", QSizeF(), magnified
         self.nodes = {item.node.id: item for item in nodes}
         self.weights: dict[Key, WeightItem] = {}
-        self.headings = {layer[-1].id: HeadingItem() for layer in self.structure.layers[1:-1]}
+        self.headings = {layer[-1].id: HeadingItem(magnified) for layer in self.structure.layers[1:-1]}
         self.wires = Wires(self._wired(), self.widest_wire)
         self.columns = layout.columns(self.structure)
         self.widths = [max(self.nodes[n.id].wanted.width() for n in layer) for layer in self.structure.layers]
-        self.top = MARGIN + (HeadingItem.HEIGHT if self.headings else 0)
+        self.top = MARGIN + (HeadingItem.HEIGHT * magnified if self.headings else 0)
         self._lanes: dict[int, list[tuple[float, float]]] = {}
 
     def items(self) -> list[QGraphicsItem]:
@@ -127,14 +129,17 @@ class Graph:
                 )
                 item.put(body.translated(*offsets.get(slot.node_id, (0, 0))))
             if heading := self.headings.get(self.structure.layers[at][-1].id):
-                span = min(
-                    width_of(self._heading_text(at, pitch - 6)) + 2 * HeadingItem.BUTTON + 12, pitch - 6
+                text = width_of(self._heading_text(at, pitch - 4))
+                span = min((text + 2 * HeadingItem.BUTTON + 12) * self.magnified, pitch - 4)
+                heading.place(
+                    QRectF(left + (width - span) / 2, MARGIN / 2, span, HeadingItem.HEIGHT * self.magnified)
                 )
-                heading.place(QRectF(left + (width - span) / 2, MARGIN / 2, span, HeadingItem.HEIGHT))
 
     def _heading_text(self, layer: int, room: float) -> str:
         text = readings.layer_text(self.structure.layers[layer])
-        return text if width_of(text) + 2 * HeadingItem.BUTTON <= room else text.split()[0]
+        return (
+            text if width_of(text) + 2 * HeadingItem.BUTTON + 4 <= room / self.magnified else text.split()[0]
+        )
 
     def _approach(self, key: Key) -> Route:
         """From a weight's source, through the lanes of any layers that it skips."""

@@ -60,10 +60,11 @@ class WeightItem(Item):
     """A weight or bias, with what it adds to the sum written after it."""
 
     HEIGHT = 24
-    PADDING = ARROWS + 10
 
-    def __init__(self, key: Key, index: int) -> None:
+    def __init__(self, key: Key, index: int, with_arrows: bool = True) -> None:
         super().__init__()
+        self._arrows = ARROWS if with_arrows else 0
+        self.padding = 10 + (self._arrows or 4)
         self.key, self.index = key, index
         self.sign = "bias" if key[0] is None else "×"
         self.product_width = 0.0
@@ -77,14 +78,16 @@ class WeightItem(Item):
         network, index = editor.network, self.index
         off = not network.active[index]
         product: float | str = ""
-        if with_product and self.key[0] is not None and not off:
+        if with_product and self.product_width > 0 and self.key[0] is not None and not off:
             product = COVERED if editor.cover.products[index] else editor.result.products.item(index)
         self.show_face(
             WeightFace(network.values.item(index), product, selected, dimmed, off, self.key in network.frozen)
         )
 
     def part_at(self, point: QPointF) -> Part | None:
-        return parts.number_part(self.body, point) if self.body.contains(point) else None
+        if not self.body.contains(point):
+            return None
+        return parts.number_part(self.body, point) if self._arrows else "value"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         face: WeightFace = self.face
@@ -95,15 +98,16 @@ class WeightItem(Item):
             pen.setStyle(Qt.PenStyle.DotLine)
         radius = 6 if self.key[0] is None else area.height() / 2
         parts.outline(painter, area, radius, theme.line if face.frozen else theme.surface, pen)
-        room = area.adjusted(8, 0, -ARROWS - 2, 0)
+        room = area.adjusted(7, 0, 7 - self.padding, 0)
         colour = theme.accent if face.selected else theme.muted if face.off else theme.text
-        number = fitted_number(face.value, area.width() - self.PADDING - width_of(f"{self.sign} "))
+        number = fitted_number(face.value, area.width() - self.padding - width_of(f"{self.sign} "))
         used = write(painter, room, f"{self.sign} {number}", colour, RIGHT)
         if face.off:
             painter.drawLine(
                 QPointF(room.right() - used, area.center().y()), QPointF(room.right(), area.center().y())
             )
-        parts.arrows(painter, QPointF(area.right() - ARROWS / 2 - 2, area.center().y()), theme.muted)
+        if self._arrows:
+            parts.arrows(painter, QPointF(area.right() - ARROWS / 2 - 2, area.center().y()), theme.muted)
         if face.frozen:
             _padlock(painter, QPointF(area.left() + 3, area.top() + 2))
         product = (
@@ -132,15 +136,26 @@ class HeadingItem(Item):
     HEIGHT = 22
     BUTTON = 18
 
+    def __init__(self, magnified: float = 1.0) -> None:
+        super().__init__()
+        self._magnified = magnified
+
     def part_at(self, point: QPointF) -> Part | None:
         if not self.body.contains(point):
             return None
-        if self.face.buttons and point.x() < self.body.left() + self.BUTTON:
-            return "fewer"
-        return "more" if self.face.buttons and point.x() > self.body.right() - self.BUTTON else "layer"
+        reach = self.BUTTON * self._magnified * self.face.buttons
+        return (
+            "fewer"
+            if point.x() < self.body.left() + reach
+            else "more"
+            if point.x() > self.body.right() - reach
+            else "layer"
+        )
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         theme = colours()
+        painter.scale(self._magnified, self._magnified)
+        area.setSize(area.size() / self._magnified)
         inset = self.BUTTON + 2 if self.face.buttons else 0
         write(painter, area.adjusted(inset, 0, -inset, 0), self.face.text, theme.muted, CENTRE)
         for sign, left in (("−", 0.0), ("+", area.right() - self.BUTTON)) if self.face.buttons else ():

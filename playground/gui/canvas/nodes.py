@@ -31,6 +31,7 @@ class NodeItem(Item):
 
     wanted: QSizeF
     reach = (0.0, 0.0)  # How far its labels stand out to the left and right.
+    overhang = 12.0
     port_radius = 4.5
 
     def __init__(self, editor: Editor, node: Node) -> None:
@@ -43,7 +44,7 @@ class NodeItem(Item):
         self.setZValue(1)
 
     def put(self, body: QRectF) -> None:
-        self.place(body, (self.reach[0] + 7, 12, self.reach[1] + 7, LINE + 2))
+        self.place(body, (self.reach[0] + 7, self.overhang, self.reach[1] + 7, self.overhang + 6))
 
     def port(self, side: Part) -> QPointF:
         return QPointF(self.body.left() if side == "in" else self.body.right(), self.body.center().y())
@@ -197,14 +198,18 @@ class Tile(NodeItem):
 
     port_radius = 2.5
 
-    def __init__(self, editor: Editor, node: Node, *, with_map: bool, named: bool) -> None:
+    def __init__(self, editor: Editor, node: Node, *, with_map: bool, named: bool, magnified: float) -> None:
         super().__init__(editor, node)
         self.named = named and node.role == "hidden"
         self.lines = name_lines(self.name, 110)
-        self.with_map = with_map
-        label = max(map(width_of, self.lines)) + 9
+        self.with_map, self._text = with_map, round(TEXT * magnified)
+        self.overhang *= magnified**2
+        label = max(width_of(line, self._text) for line in self.lines) + 9
         if node.role == "output":
-            self.reach = (0, max(label, width_of("0" * (look().digits + 2)) + 9) if with_map else label)
+            self.reach = (
+                0,
+                max(label, width_of("−." + "0" * (look().digits + 1), self._text) + 9) if with_map else label,
+            )
         else:
             self.reach = (label, 0) if node.role == "input" else (16, 16) if self.named else (0, 0)
         self.wanted = (
@@ -247,12 +252,25 @@ class Tile(NodeItem):
             under = QRectF(-16, area.bottom() + 1, area.width() + 32, LINE - 2)
             write(painter, under, self.name[:40], theme.muted, CENTRE, TEXT - 1)
         for number, line in enumerate(lines if self.node.role != "hidden" else ()):
-            top = area.center().y() + (number - len(lines) / 2) * (LINE - 1)
+            top = area.center().y() + (number - len(lines) / 2) * (self._text + 2)
             colour = self._value_colour() if number == len(self.lines) else theme.muted
             if self.node.role == "input":
-                write(painter, QRectF(-self.reach[0], top, self.reach[0] - 8, LINE), line, colour, RIGHT)
+                write(
+                    painter,
+                    QRectF(-self.reach[0], top, self.reach[0] - 8, self._text + 3),
+                    line,
+                    colour,
+                    RIGHT,
+                    self._text,
+                )
             else:
-                write(painter, QRectF(area.right() + 8, top, self.reach[1] - 8, LINE), line, colour)
+                write(
+                    painter,
+                    QRectF(area.right() + 8, top, self.reach[1] - 8, self._text + 3),
+                    line,
+                    colour,
+                    size=self._text,
+                )
         if face.change:
             mark = QRectF(area.right() - 13, -7, 18, 15)
             parts.outline(painter, mark, 7, theme.of_sign(face.change), None)

@@ -1,6 +1,8 @@
 """The scene: it chooses the level of detail that fits, and keeps that drawing up to date."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
 
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
@@ -9,10 +11,13 @@ from playground.core.arrays import Floats
 from playground.gui.canvas.blocks import Blocks
 from playground.gui.canvas.cards import Cards
 from playground.gui.canvas.graph import Graph
+from playground.gui.canvas.parts import TEXT
 from playground.gui.canvas.tiles import Tiles
 from playground.gui.editor import Change, Editor
 from playground.gui.theme import look
 from playground.gui.widgets.heat import heat_image
+
+AnyDrawing: TypeAlias = Cards | Tiles | Blocks
 
 _SMALLEST_SCALE = 0.68  # Below this, text is too small to read and the next level takes over.
 _LARGEST_SCALE = 1.8
@@ -26,13 +31,13 @@ class NetworkScene(QGraphicsScene):
         super().__init__()
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.editor, self.for_paper = editor, for_paper
-        self.drawing: Cards | Tiles | Blocks
+        self.drawing: AnyDrawing
         self.scale = 1.0
         self.room, self.zoom = QSizeF(800, 400), 1.0
         self._maps: Floats | None = None
         self._extras = (False, False)
-        self._candidates: dict[type, Cards | Tiles | Blocks] = {}
-        self._shown: Cards | Tiles | Blocks | None = None
+        self._candidates: dict[str, AnyDrawing] = {}
+        self._shown: AnyDrawing | None = None
 
     def refresh(self, change: Change) -> bool:
         """Gives whether things have moved."""
@@ -53,13 +58,8 @@ class NetworkScene(QGraphicsScene):
     def fit(self, room: QSizeF, zoom: float) -> None:
         """`room` is in pixels. Sets `scale`, the pixels that a scene unit should take."""
         self.room, self.zoom = room, zoom
-        for drawing in self._drawings():
-            least = drawing.least_size()
-            fitting = min(
-                room.width() / least.width(), room.height() / least.height(), _LARGEST_SCALE * look().zoom
-            )
-            if fitting * max(zoom, 1) >= _SMALLEST_SCALE:
-                break
+        drawing = self._choose()
+        fitting = self._fitting(drawing)
         if isinstance(drawing, Blocks):  # Zooming gives its cells more room, and leaves its text alone.
             self.scale = min(max(fitting, _SMALLEST_SCALE), look().zoom) * min(zoom, 1)
             drawing.arrange(room * zoom / self.scale)
@@ -71,7 +71,7 @@ class NetworkScene(QGraphicsScene):
         area = QRectF(0, 0, drawing.size.width(), drawing.size.height())
         self.setSceneRect(area.united(self.itemsBoundingRect()) if self.editor.document.offsets else area)
 
-    def _show(self, drawing: Cards | Tiles | Blocks) -> None:
+    def _show(self, drawing: AnyDrawing) -> None:
         if drawing is not self._shown:
             for item in self.items():
                 self.removeItem(item)
@@ -89,28 +89,47 @@ class NetworkScene(QGraphicsScene):
         drawing.refresh(Change.ALL)
         self._show_maps()
 
-    def _drawings(self) -> Iterator[Cards | Tiles | Blocks]:
-        """From most detail to least, each made only when it is asked for."""
+    def _choose(self) -> AnyDrawing:
+        """The most detail that can be read. For a projector, the first form of it with large enough text."""
         editor, structure, (maps, targets) = self.editor, self.editor.structure, self._extras
-        as_graph = len(structure.nodes) <= _MOST_GRAPH_NODES and not (
+        zoom = max(self.zoom, 1)
+        few = len(structure.nodes) <= _MOST_GRAPH_NODES and not (
             structure.image_shape and len(structure.inputs) > 16
         )
-        makers = {}
-        if (
-            as_graph
-            and len(structure.sources) <= _MOST_CARD_PARAMETERS * min(max(self.zoom, 1) / 4, 1)
-            and (not maps or structure.weight_count <= _MOST_CARD_WEIGHTS_WITH_MAPS or self.zoom >= 2)
-        ):
-            makers[Cards] = lambda: Cards(
-                editor, with_maps=maps, with_targets=targets, for_paper=self.for_paper
+        cards = partial(Cards, editor, with_maps=maps, with_targets=targets, for_paper=self.for_paper)
+        tiles = partial(Tiles, editor, self, with_maps=maps, for_paper=self.for_paper)
+        levels: list[dict[str, Callable[[], AnyDrawing]]] = []
+        maps_need_room = maps and structure.weight_count > _MOST_CARD_WEIGHTS_WITH_MAPS and zoom < 2
+        if few and not maps_need_room and len(structure.sources) <= _MOST_CARD_PARAMETERS * min(zoom / 4, 1):
+            levels.append({"cards": cards, "tight": partial(cards, tight=True)})
+        if few and structure.weight_count <= _MOST_TILE_WEIGHTS:
+            levels.append(
+                {f"tiles {size}": partial(tiles, magnified=size) for size in (1, 1.2, 1.45, 1.75, 2.1)}
             )
-        if as_graph and structure.weight_count <= _MOST_TILE_WEIGHTS:
-            makers[Tiles] = lambda: Tiles(editor, self, with_maps=maps, for_paper=self.for_paper)
-        makers[Blocks] = lambda: Blocks(editor, self, self.for_paper)
-        for kind, make in makers.items():
-            if kind not in self._candidates:
-                self._candidates[kind] = make()
-            yield self._candidates[kind]
+        for forms in levels:
+            tried = []
+            for name, make in forms.items():
+                drawing = self._made(name, make)
+                tried.append((self._fitting(drawing) * getattr(drawing, "magnified", 1), drawing))
+                if tried[-1][0] * TEXT >= look().smallest:
+                    break
+            best = max(tried, key=lambda pair: pair[0])[1]
+            if self._fitting(best) * zoom >= _SMALLEST_SCALE:
+                return best
+        return self._made("blocks", partial(Blocks, editor, self, self.for_paper))
+
+    def _made(self, name: str, make: Callable[[], AnyDrawing]) -> AnyDrawing:
+        if name not in self._candidates:
+            self._candidates[name] = make()
+        return self._candidates[name]
+
+    def _fitting(self, drawing: AnyDrawing) -> float:
+        least = drawing.least_size()
+        return min(
+            self.room.width() / least.width(),
+            self.room.height() / least.height(),
+            _LARGEST_SCALE * look().zoom,
+        )
 
     def _wants_targets(self) -> bool:
         editor = self.editor

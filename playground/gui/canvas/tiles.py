@@ -19,22 +19,37 @@ _MOST_NAMED = 5
 class Tiles(Graph):
     widest_wire = 6.0
 
-    def __init__(self, editor: Editor, scene: QGraphicsScene, *, with_maps: bool, for_paper: bool) -> None:
+    def __init__(
+        self,
+        editor: Editor,
+        scene: QGraphicsScene,
+        *,
+        with_maps: bool,
+        for_paper: bool,
+        magnified: float = 1.0,
+    ) -> None:
+        """`magnified` makes the text around the tiles larger than they are, for a projector."""
         structure = editor.structure
-        self._named = all(len(layer) <= _MOST_NAMED for layer in structure.layers[1:-1])
-        tiles = [Tile(editor, node, with_map=with_maps, named=self._named) for node in structure.nodes]
-        super().__init__(editor, tiles, for_paper)
+        self._named = not editor.presenting and all(
+            len(layer) <= _MOST_NAMED for layer in structure.layers[1:-1]
+        )
+        tiles = [
+            Tile(editor, node, with_map=with_maps, named=self._named, magnified=magnified)
+            for node in structure.nodes
+        ]
+        super().__init__(editor, tiles, for_paper, magnified)
+        self._least_gap = max(_LEAST_GAP, 54 * magnified - min(self.widths)) if self.headings else _LEAST_GAP
         self._scene, self._gap = scene, 0.0
         self._left = MARGIN + max(self.nodes[node.id].reach[0] for node in structure.inputs)
         self._right = MARGIN + max(self.nodes[node.id].reach[1] for node in structure.outputs)
 
     def least_size(self) -> QSizeF:
-        width = self._left + sum(self.widths) + _LEAST_GAP * (len(self.widths) - 1) + self._right
+        width = self._left + sum(self.widths) + self._least_gap * (len(self.widths) - 1) + self._right
         return QSizeF(width, self._least_height())
 
     def arrange(self, room: QSizeF) -> None:
         least, gaps = self.least_size(), len(self.widths) - 1
-        self._gap = min(_LEAST_GAP + max(room.width() - least.width(), 0) / gaps, _MOST_GAP)
+        self._gap = min(self._least_gap + max(room.width() - least.width(), 0) / gaps, _MOST_GAP)
         lefts = self._left + np.cumsum([0, *self.widths[:-1]]) + self._gap * np.arange(gaps + 1)
         height = min(max(room.height(), least.height()), 1.6 * least.height())
         self.size = QSizeF(lefts[-1] + self.widths[-1] + self._right, height)
@@ -51,7 +66,14 @@ class Tiles(Graph):
 
     def _slot_height(self, node_id: int) -> float:
         tile = self.nodes[node_id]
-        return tile.wanted.height() + 5 + (LINE if self._named and tile.node.role == "hidden" else 0)
+        text = (
+            0
+            if tile.node.role == "hidden"
+            else LINE * self.magnified * (len(tile.lines) + (tile.node.role == "output"))
+        )
+        return (
+            max(tile.wanted.height(), text) + 5 + (LINE if self._named and tile.node.role == "hidden" else 0)
+        )
 
     def _refresh_weights(self, lit: Flags, picked: Flags) -> None:
         wanted = self._labelled()

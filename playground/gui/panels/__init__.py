@@ -17,6 +17,9 @@ class Panel(Follower):
     beside: QWidget | None = None
     sidebar: QWidget | None = None
 
+    def shows_beside(self) -> bool:
+        return self.beside is not None
+
 
 @dataclass(frozen=True)
 class PanelKind:
