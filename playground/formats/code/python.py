@@ -1,6 +1,6 @@
 """Three Python programs: with loops, with NumPy and with PyTorch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from playground.formats.code.listing import Line, quoted
 from playground.formats.code.program import NOISE, WHY_NOISE, Program, indented
@@ -27,7 +27,8 @@ class _Script(Program):
                 yield from ("", *group)
         yield ""
         yield from self.tables()
-        for part in (*self.parts(), *self.definitions()):
+        parts: list[Sequence[Line]] = [*self.parts(), *self.definitions()]
+        for part in parts:
             yield from ("", "")
             yield from part
         yield from ("", "", 'if __name__ == "__main__":')
@@ -62,10 +63,19 @@ class Python(_Script):
         yield [
             "def predict(inputs):",
             *self.count_check("len(inputs)"),
+            *indented(self._category_names()),
             *indented(self.forward()),
             "    return outputs",
         ]
         yield list(self._weighted_sums())
+
+    def _category_names(self) -> Iterator[str]:
+        named = [(at, own.categories) for at, own in enumerate(self.structure.fields) if own.categories]
+        if named:
+            yield "inputs = list(inputs)"
+        for at, categories in named:
+            yield f"if isinstance(inputs[{at}], str):  # A category's name will do for its number."
+            yield f"    inputs[{at}] = [{', '.join(map(quoted, categories))}].index(inputs[{at}])"
 
     def _weighted_sums(self) -> Iterator[str]:
         yield f"def weighted_sums(values, weights{', biases=None' * self.has_biases}):"

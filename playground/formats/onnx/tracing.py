@@ -214,7 +214,8 @@ def _check_against(schema: defs.OpSchema, node: NodeProto) -> None:
         raise ValueError("it has the wrong number of inputs or outputs")
     known, given = schema.attributes, {attribute.name: attribute for attribute in node.attribute}
     for name, own in known.items():
-        if (given[name].type != own.type.value) if name in given else own.required:
+        wanted = int(own.type)  # type: ignore[call-overload]
+        if (given[name].type != wanted) if name in given else own.required:
             raise ValueError(f"its attribute {name} is missing or of the wrong type")
     if strange := given.keys() - known.keys():
         raise Unsupported(f"with the attribute {_listed(strange)}, which is not in its specification")

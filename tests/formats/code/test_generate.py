@@ -98,6 +98,14 @@ def test_predict_takes_other_inputs(seed):
             predict([*rows[0], 1.0])
 
 
+def test_plain_python_takes_a_category_by_name():
+    document = next(each for each in map(random_document, range(50)) if each.structure.fields[-1].categories)
+    predict, numbers = defined(document, "python")["predict"], document.row.tolist()[:-1]
+    assert predict([*numbers, "green"]) == predict([*numbers, 1]) != predict([*numbers, "red"])
+    with pytest.raises(ValueError, match="grean"):
+        predict([*numbers, "grean"])
+
+
 @pytest.mark.parametrize("language", ["python", "numpy"])
 def test_weights_are_exact(language):
     weights = [[0.1 + 0.2, 1 / 3, 5e-324, -1.7976931348623157e308, 1e22]]

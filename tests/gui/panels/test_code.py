@@ -48,7 +48,8 @@ def test_each_language_is_chosen_by_key_and_copied_whole(opened):
         QTest.mouseClick(named(window, "Copy code"), LEFT)
         text = QApplication.clipboard().text()
         assert text == generate(window.document, language)
-        assert in_sight(code) in text
+        assert text.startswith(in_sight(code))
+        code.verticalScrollBar().setValue(5)
         QTest.keyClick(named(window, "Language"), Qt.Key.Key_Down)
     assert window.editor.view.options["code.language"] == "dot"
 

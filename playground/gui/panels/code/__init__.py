@@ -51,7 +51,7 @@ class CodePanel(Panel):
         editor, code, language = self.editor, self.code, self.language
         if change & Change.LOOK:
             code.restyle()
-        afresh = bool(change & Change.OPENED) or language != self._choice.value()
+        afresh = bool(change & Change.OPENED) or language != code.language
         self._choice.set_value(language)
         self._hint.setText(_HINTS[language])
         self._jump.setVisible(bool(LANGUAGES[language].calculation))

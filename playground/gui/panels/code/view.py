@@ -48,7 +48,7 @@ class CodeView(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.listing = Listing(Form([]), np.zeros(0))
         self.rows: dict[int, _Row] = {}  # Those in sight, by line.
-        self._language, self._lit = "python", range(0)
+        self.language, self._lit = "python", range(0)
         self._layouts: dict[str, QTextLayout] = {}
         self._anchor: int | None = None
         self._current = self._widest = 0
@@ -71,12 +71,12 @@ class CodeView(QAbstractScrollArea):
         self.viewport().update()
 
     def show_listing(self, listing: Listing, language: str, lit: range) -> None:
-        if language != self._language:
+        if language != self.language:
             self._layouts = {}
         if listing.form is not self.listing.form:
             self._widest = 0
             self.viewport().update()
-        self.listing, self._language, self._lit = listing, language, lit
+        self.listing, self.language, self._lit = listing, language, lit
         self._update_rows()
 
     def rewind(self) -> None:
@@ -134,7 +134,7 @@ class CodeView(QAbstractScrollArea):
             text = text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…"
             spans = self.listing.spans(at) if self._lit else ()
             rows[at] = _Row(text, tuple((a, b) for slot, a, b in spans if slot in self._lit), at in marked)
-            layouts[text] = self._layouts.get(text) or laid_out(text, self._language, self._font)
+            layouts[text] = self._layouts.get(text) or laid_out(text, self.language, self._font)
             self._widest = max(self._widest, round(layouts[text].lineAt(0).naturalTextWidth()))
             if rows[at] != self.rows.get(at):
                 self.viewport().update(self._strip(at))
