@@ -36,9 +36,9 @@ class Dataset:
             raise Refusal("The columns of the data differ in length.")
         if any(np.isinf(column).any() for column in self.columns.values()):
             raise Refusal("Every number in the data must be finite.")
-        if len(self.labels) not in (0, len(self)) or not all(
-            0 <= row < len(self) for row in self.left_out | self.train_only
-        ):
+        marked = self.left_out | self.train_only
+        is_outside = marked and (min(marked) < 0 or max(marked) >= len(self))
+        if is_outside or len(self.labels) not in (0, len(self)):
             raise Refusal("The data names or marks rows that it does not have.")
         if not 0 <= self.test_share <= LARGEST_TEST_SHARE or self.seed < 0:
             raise Refusal(f"The test share runs from 0 to {LARGEST_TEST_SHARE:.0%}, and its seed from 0 up.")

@@ -12,7 +12,7 @@ from playground.core.table import NumberStyle
 from playground.formats.tables.options import Cell, cell_text
 from playground.formats.tables.spelling import TO_SHAPE, is_gap, kind_of, plain, spelling
 
-_BARE = re.compile(r"-?9{1,99}(?:\.9{1,99})?(?:e[-+]?9{1,3})?")
+_BARE = {"point": re.compile(r"-?9+(?:\.9+)?(?:e[-+]?9+)?"), "comma": re.compile(r"-?9+(?:,9+)?")}
 _LEADING_ZERO: dict[NumberStyle, re.Pattern[str]] = {
     "point": re.compile(r"0\.(?<![\d.,]0\.)"),
     "comma": re.compile(r"0,(?<![\d.,]0,)"),
@@ -95,16 +95,17 @@ class NumberCells:
         """A cell that can only be read in the other style is read in that one."""
         if self._only_true:
             return np.array(self._cells, float)
-        is_bare = style == "point" and all(map(_BARE.fullmatch, self._counts))
-        values = self._bare_values() if is_bare else self._dressed_values(style)
+        is_bare = all(map(_BARE[style].fullmatch, self._counts)) and not self._words
+        values = self._bare_values(style) if is_bare else self._dressed_values(style)
         if self._true_numbers:
             read = zip(self._cells, values.tolist(), strict=True)
             values = np.array([value if isinstance(cell, str) else cell for cell, value in read])
         values += 0.0  # Minus zero becomes zero.
         return values
 
-    def _bare_values(self) -> NDArray[np.float64]:
-        return np.fromiter(map(float, self._texts), float, len(self._texts))
+    def _bare_values(self, style: NumberStyle) -> NDArray[np.float64]:
+        texts = self._texts if style == "point" else (text.replace(",", ".") for text in self._texts)
+        return np.fromiter(map(float, texts), float, len(self._texts))
 
     def _dressed_values(self, style: NumberStyle) -> NDArray[np.float64]:
         order = {shape: index for index, shape in enumerate(self._counts)}
