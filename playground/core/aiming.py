@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -56,7 +57,7 @@ class _Line:
             far = (self.high - self.low) * distances
             near = np.linspace(self.low, self.high, count)
             values = np.unique(np.concatenate([near, self.here - far, self.here + far, [self.here, 0.0]]))
-        return values[np.isfinite(values)]
+        return np.asarray(values[np.isfinite(values)])
 
     def narrow(self, near: float, far: float, passed: Callable[[Floats], Flags], rounds: int) -> Floats:
         """Gives a value on each side of the first place from `near` where the output has `passed`."""
@@ -139,18 +140,16 @@ def _crossing(line: _Line, values: Floats, outputs: Floats, wanted: float, toler
     for near, far in sorted(pairs, key=lambda pair: abs(values[pair[0]] - line.here))[:8]:
         if any(abs(hit.value - line.here) <= abs(values[near] - line.here) for hit in hits):
             break
-        side = sides[near]
-        ends = line.narrow(
-            values[near],
-            values[far],
-            lambda found, side=side: np.sign(found - wanted) != side,
-            rounds=10,  # type: ignore[misc]
-        )
+        ends = line.narrow(values[near], values[far], partial(_has_passed, wanted, sides[near]), rounds=10)
         if (misses := np.abs(line(ends) - wanted)).min() <= tolerance:
             hits.append(_tidied(line, float(ends[np.argmin(misses)]), wanted, tolerance))
         else:
             jumps.append(Aim("jumps", _shortest_between(*ends), line.at(ends[1])))
     return min(hits or jumps, key=lambda found: abs(found.value - line.here), default=None)
+
+
+def _has_passed(wanted: float, side: float, outputs: Floats) -> Flags:
+    return np.asarray(np.sign(outputs - wanted) != side)
 
 
 def _closest(line: _Line, values: Floats, misses: Floats, wanted: float) -> tuple[Floats, Floats, Floats]:

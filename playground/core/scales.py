@@ -5,6 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from playground.core.numbers import format_number
+
 Span = tuple[float, float]
 
 LARGEST = 1e300  # The width of a range must itself be finite, with room to spare.
@@ -39,6 +41,14 @@ def ticks(span: Span, most: int) -> list[float]:
         if last > first:
             return [float(f"{count * spacing:.14g}") for count in range(first, last + 1)]
         most += 1
+
+
+def tick_texts(values: list[float]) -> list[str]:
+    """Round millions and more are written as 4e8, which takes less room."""
+    short = [f"{value:.2e}".split("e") for value in values]
+    if max(map(abs, values), default=0) < 1e6 or [float("e".join(parts)) for parts in short] != values:
+        return [format_number(value, 13) for value in values]
+    return [f"{format_number(float(size))}e{int(power)}" if float(size) else "0" for size, power in short]
 
 
 def span_around(values: ArrayLike, parts: int = 5) -> Span:

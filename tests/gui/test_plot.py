@@ -2,9 +2,11 @@ import math
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtTest import QTest
 
 from playground.gui.pictures import Picture
+from playground.gui.theme import font
 from playground.gui.widgets.plot import Plot
 
 
@@ -27,6 +29,16 @@ def test_any_range_is_drawn_with_labels_that_differ(plot, span):
     for axis in (plot.x_axis, plot.y_axis):
         labels = [text for _, text in axis.marks()]
         assert len(set(labels)) == len(labels) >= 2
+
+
+@pytest.mark.parametrize("span", [(-4.5e8, 4.5e8), (-123456789, -123456700), (-4.5e-200, 4.5e-200)])
+def test_labels_keep_apart_on_a_narrow_axis(plot, span):
+    plot.resize(260, 200)
+    plot.set_ranges(span, (0, 1))
+    plot.grab()
+    (first, left), (second, right), *_ = plot.x_axis.marks()
+    gap = plot.pixel(second, 0).x() - plot.pixel(first, 0).x()
+    assert gap > QFontMetricsF(font(11)).horizontalAdvance(left + right) / 2
 
 
 def test_a_title_stays_text(plot):

@@ -1,7 +1,7 @@
 """The one themed pyqtgraph plot. Its ranges are fixed by its owner, because auto-range paints twice."""
 
+import math
 from collections.abc import Callable
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal  # isort: skip  (pyqtgraph takes the loaded Qt)
@@ -20,8 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem
 
 from playground.core.arrays import Floats
-from playground.core.numbers import format_number
-from playground.core.scales import Span, drawable, ticks
+from playground.core.scales import Span, drawable, tick_texts, ticks
 from playground.gui.pictures import offer_picture
 from playground.gui.theme import colours, font, px
 
@@ -92,17 +91,24 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return own.adjusted(0, -px(10), view.width() + 1 if view and self.grid else 0, px(10))
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        theme, metrics = colours(), QFontMetricsF(font(11))
-        width, height, line = self.width(), self.height(), metrics.height()
-        low, high = self.range
-        marks = self.marks()
+        width, height, marks, (low, high) = self.width(), self.height(), self.marks(), self.range
+        if self.upright and self.grid:
+            length, colour = self.linkedView().width(), QColor(colours().line)
+            for value, _text in marks:
+                painter.fillRect(
+                    QRectF(width, int((high - value) / (high - low) * height), length, 1), colour
+                )
+        self._paint_words(painter, marks)
+
+    def _paint_words(self, painter: QPainter, marks: list[tuple[float, str]]) -> None:
+        metrics = QFontMetricsF(font(11))
+        width, height, line, (low, high) = self.width(), self.height(), metrics.height(), self.range
         painter.setFont(font(11))
+        painter.setPen(QColor(colours().muted))
         for value, text in marks:
             share = (value - low) / (high - low)
             if self.upright:
                 y = (1 - share) * height
-                if self.grid:
-                    painter.fillRect(QRectF(width, int(y), self.linkedView().width(), 1), QColor(theme.line))
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, px(90) + 1)
                 at = QPointF(width - px(7) - metrics.horizontalAdvance(text), y + metrics.capHeight() / 2)
             else:
@@ -110,10 +116,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
                     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width / len(marks) - 4)
                 size = metrics.horizontalAdvance(text)
                 at = QPointF(min(share * width - size / 2, width + px(13) - size), px(4) + metrics.ascent())
-            painter.setPen(QColor(theme.muted))
             painter.drawText(at, text)
         if self.title:
-            painter.setPen(QColor(theme.muted))
             if self.upright:
                 painter.rotate(-90)
             room = QRectF(-height, 0, height, line) if self.upright else QRectF(0, height - line, width, line)
@@ -129,15 +133,16 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         most = min(max(int(length / px(30 if self.upright else 52)), 2), 8)
         while True:
             values = [v for v in ticks(span, most) if not self.whole or v == int(v)]
-            marks = [(value, format_number(value, 13)) for value in values]
+            marks = list(zip(values, tick_texts(values), strict=True))
             widest = max((metrics.horizontalAdvance(text) for _, text in marks), default=0) + px(10)
-            gaps = ((after - before) / (span[1] - span[0]) * length for before, after in pairwise(values))
-            gap = next(gaps, length)
-            if self.upright and gap < 1.5 * metrics.height() and len(marks) > 3:
-                return marks[values.index(0) % 2 if 0 in values else 0 :: 2]
-            if self.upright or most <= 1 or gap >= widest:
-                return marks
+            needed = 1.5 * metrics.height() if self.upright else widest
+            gap = (values[1] - values[0]) / (span[1] - span[0]) * length if len(values) > 1 else needed
+            if gap >= needed or most <= 1:
+                break
             most -= 1
+        every = min(math.ceil(needed / max(gap, 1)), max(len(marks) - 1, 1))
+        thinned = marks[values.index(0) % every if 0 in values else 0 :: every]
+        return thinned if len(thinned) > 1 else marks[::every]
 
 
 class _Overlay(QGraphicsItem):
@@ -148,7 +153,7 @@ class _Overlay(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return QRectF(0, 0, 20_000, 20_000)
 
-    def paint(self, painter: QPainter, *_: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._paint(painter)
 

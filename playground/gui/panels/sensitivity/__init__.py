@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QStackedLayout, QToolButton, QWidget
 
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.icons import icon
 from playground.gui.panels import Panel
 from playground.gui.panels.sensitivity.aim import AimView
@@ -74,6 +75,7 @@ class SensitivityPanel(Panel):
     def minimumSizeHint(self) -> QSize:
         return QSize(320, 140)
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 

@@ -1,14 +1,14 @@
 """How rows of named bars are laid out and painted."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QPainter, QRegion
 
 from playground.core.scales import Span
 from playground.core.structure import Ref
-from playground.gui.panels.sensitivity.parts import heading_height, text_width, write
+from playground.gui.panels.sensitivity.parts import heading_height, text_height, text_width, write
 from playground.gui.theme import colours, font, px
 
 
@@ -30,7 +30,7 @@ class Bar:
 
 
 def line_height() -> float:
-    return QFontMetricsF(font(12)).height() + px(3)
+    return text_height(font(12)) + px(3)
 
 
 def body_of(size: QSize, footnote: str) -> QRectF:
@@ -60,7 +60,22 @@ class BarChart:
         place = math.floor((y - first.top()) / max(first.height(), 1))
         return self.bars[place] if 0 <= place < len(self.bars) else None
 
-    def paint(self, painter: QPainter, selected: Ref | None, tinted: set[Ref | None], only: QRectF) -> None:
+    def changed_from(self, old: "BarChart") -> QRegion:
+        """Only the rows that differ need painting again, while all else is the same."""
+        alike = replace(old, heading=self.heading, footnote=self.footnote, bars=self.bars) == self
+        if not alike or (len(old.bars), bool(old.footnote)) != (len(self.bars), bool(self.footnote)):
+            return QRegion(0, 0, self.size.width(), self.size.height())
+        region = QRegion(0, 0, self.size.width(), heading_height() if old.heading != self.heading else 0)
+        places = [place for place, bar in enumerate(self.bars) if bar != old.bars[place]]
+        for place in places:
+            region += self.row_rect(place).toAlignedRect()
+        if old.footnote != self.footnote:
+            region += QRegion(
+                0, int(self.row_rect(len(self.bars)).top()), self.size.width(), self.size.height()
+            )
+        return region
+
+    def paint(self, painter: QPainter, selected: Ref | None, tinted: set[Ref | None], only: QRegion) -> None:
         """Rows that lie outside `only` are left out."""
         theme, first = colours(), self.row_rect(0)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -74,7 +89,7 @@ class BarChart:
         track = (left, max(self.size.width() - left - self.columns[2] - px(10), 1))
         for place, bar in enumerate(self.bars):
             room = first.translated(0, place * first.height())
-            if not room.intersects(only):
+            if not only.intersects(room.toAlignedRect()):
                 continue
             chosen = bar.ref is not None and bar.ref == selected
             if bar.ref is not None and bar.ref in tinted:

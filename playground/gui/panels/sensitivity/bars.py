@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolTip
@@ -94,15 +95,15 @@ class Bars(Follower):
         return items if selected is None or selected in items else [*items[: room - 1], selected]
 
     def paint_picture(self, painter: QPainter) -> None:
-        self.chart.paint(painter, self._lit[0], set(), QRectF(self.rect()))
+        self.chart.paint(painter, self._lit[0], set(), QRegion(self.rect()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.chart.size != self.size() and self._subject is not None:
-            self._compose()
+            self._compose()  # Not on the resize itself, which can come before the news of a change.
         selected, hovered = self._lit
         with QPainter(self) as painter:
             tinted = {hovered, selected if self.hasFocus() else None}
-            self.chart.paint(painter, selected, tinted, QRectF(event.rect()))
+            self.chart.paint(painter, selected, tinted, event.region())
             if self.hasFocus() and selected is None:
                 painter.setPen(QColor(colours().accent))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -171,7 +172,7 @@ class Bars(Follower):
         if new != old:
             rows = "; ".join(f"{bar.name}: {bar.text}" for bar in bars)
             self.setAccessibleDescription(f"{self.heading}. {rows}. {self.footnote}")
-            self.update()
+            self.update(new.changed_from(old))
 
 
 def _steady_scale(bars: tuple[Bar, ...], before: Span) -> Span:

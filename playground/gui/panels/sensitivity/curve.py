@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
-from playground.core.arrays import Floats
+from playground.core.arrays import Flags, Floats
 from playground.core.reasons import Verdict
 from playground.core.sensitivity import quantity_of
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot
-from playground.gui.panels.sensitivity.parts import text_width, write
+from playground.gui.panels.sensitivity.parts import text_height, text_width, write
 from playground.gui.theme import colours, faded, font, number_text, px
 
 _NAMED = 4  # So many of the other lines get their name written beside them.
@@ -151,7 +151,7 @@ class CurvePlot(HandlePlot):
         """Written beside `at`, in whichever corner is clearest of the line and of other labels."""
         area, (x, y) = self.area().adjusted(2, -px(4), px(10), -2), line
         width = min(text_width(text, face) + px(6), area.width() if needed else px(110))
-        height, gap = QFontMetricsF(face).height() + 2, px(9 if needed else 2)
+        height, gap = text_height(face) + 2, px(9 if needed else 2)
         best: tuple[float, QRectF] | None = None
         for down in (gap, -gap - height, gap + height, -gap - 2 * height):
             for across in (gap, -gap - width):
@@ -175,7 +175,7 @@ def _around(point: QPointF) -> QRectF:
     return QRectF(point.x() - px(7), point.y() - px(7), 2 * px(7), 2 * px(7))
 
 
-def _corners(x: Floats, y: Floats) -> Floats:
+def _corners(x: Floats, y: Floats) -> Flags:
     """Flags the points where the line has turned by a degree or so. Wide lines are slow, point for point."""
     turned = np.abs(np.diff(np.arctan2(np.diff(y), np.diff(x) + 1e-9))).cumsum()
     return np.concatenate([[True], np.diff(turned // 0.02, prepend=0) > 0, [True]])

@@ -4,6 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.panels.sensitivity.parts import CHOICES, Caption, OutputChoice
 from playground.gui.panels.sensitivity.sweep import Sweep
 from playground.gui.panels.sensitivity.waterfall import Waterfall
@@ -35,6 +36,7 @@ class Overview(QWidget):
             self._output.show_output(self._sweep.output)
             self._share_room()
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_room()
 

@@ -1,7 +1,9 @@
 """What the views share: the number and output in focus, their choosers, headings and captions."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
@@ -84,7 +86,8 @@ class NameChoice(Choice):
         option.currentText = self.fontMetrics().elidedText(
             text, Qt.TextElideMode.ElideMiddle, self.width() - 40
         )
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
@@ -176,25 +179,37 @@ def beside_form(
 
 
 def heading_height() -> int:
-    return QFontMetrics(font(13, bold=True)).height() + px(6)
+    return round(text_height(font(13, bold=True))) + px(6)
+
+
+@lru_cache(maxsize=16)
+def text_height(face: QFont) -> float:
+    return QFontMetricsF(face).height()
 
 
 def text_width(text: str, face: QFont) -> float:
-    return QFontMetricsF(face).horizontalAdvance(text)
+    return _fitted(text, face, 1_000_000)[1]
 
 
 def write(painter: QPainter, room: QRectF, text: str, face: QFont, colour: str, right: bool = False) -> float:
     """One line in the middle of the room's height, shortened if it must be. Gives the width that it took."""
-    metrics = QFontMetricsF(face)
-    width = metrics.horizontalAdvance(text)
-    if width > room.width() + 0.5:
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
-        width = metrics.horizontalAdvance(text)
+    text, width, drop = _fitted(text, face, math.ceil(room.width()))
     painter.setFont(face)
     painter.setPen(QColor(colour))
-    left = room.right() - width if right else room.left()
-    painter.drawText(QPointF(left, round(room.center().y() + metrics.capHeight() / 2)), text)
+    painter.drawText(
+        QPointF(room.right() - width if right else room.left(), round(room.center().y() + drop)), text
+    )
     return width
+
+
+@lru_cache(maxsize=512)
+def _fitted(text: str, face: QFont, room: int) -> tuple[str, float, float]:
+    """The text as it fits, its width, and how far its baseline lies below its middle."""
+    metrics = QFontMetricsF(face)
+    if (width := metrics.horizontalAdvance(text)) > room:
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+        width = metrics.horizontalAdvance(text)
+    return text, width, metrics.capHeight() / 2
 
 
 def share_room(*widgets: QWidget) -> None:

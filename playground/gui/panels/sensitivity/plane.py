@@ -15,6 +15,7 @@ from playground.core.scales import Span
 from playground.core.sensitivity import output_in_focus
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.panels.sensitivity.parts import (
     CHOICES,
@@ -105,10 +106,12 @@ class PlaneView(Follower):
         self._describe()
         plot.redraw()
 
+    @reporting
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._sharpen.start()
 
+    @reporting
     def hideEvent(self, event: QHideEvent) -> None:
         self._sharpen.stop()
 

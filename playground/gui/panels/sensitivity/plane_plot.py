@@ -2,17 +2,16 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from playground.core.arrays import Floats
-from playground.core.numbers import format_number
 from playground.core.plane import Plane, contour
-from playground.core.scales import Span, ticks
+from playground.core.scales import Span, tick_texts, ticks
 from playground.core.sensitivity import output_bounds, steady_span
 from playground.core.structure import Node
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot
-from playground.gui.panels.sensitivity.parts import text_width, write
+from playground.gui.panels.sensitivity.parts import text_height, text_width, write
 from playground.gui.theme import colours, faded, font, px
 from playground.gui.widgets.heat import heat_image
 
@@ -83,14 +82,15 @@ class PlanePlot(HandlePlot):
     def _draw_key(self, painter: QPainter, area: QRectF) -> None:
         key, (low, high) = QRectF(area.right() + px(12), area.top(), px(8), area.height()), self.levels
         painter.drawImage(key, self._key)
-        for value in ticks(self.levels, max(min(int(area.height() / px(22)), 6), 2)):
+        values = ticks(self.levels, max(min(int(area.height() / px(22)), 6), 2))
+        for value, text in zip(values, tick_texts(values), strict=True):
             y = key.bottom() - (value - low) / (high - low) * key.height()
             room = QRectF(key.right() + px(4), y - px(8), self.width() - key.right() - px(4), 2 * px(8))
-            write(painter, room, format_number(value, 13), font(11), colours().muted)
+            write(painter, room, text, font(11), colours().muted)
 
     def _draw_reading(self, painter: QPainter, point: QPointF, area: QRectF) -> None:
         face = font(12, True)
-        width, height = text_width(self.reading, face) + 2 * px(5), QFontMetricsF(face).height() + px(4)
+        width, height = text_width(self.reading, face) + 2 * px(5), text_height(face) + px(4)
         left = (
             point.x() + px(11) if point.x() + px(11) + width <= area.right() else point.x() - px(11) - width
         )

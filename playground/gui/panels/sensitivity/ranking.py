@@ -10,6 +10,7 @@ from playground.core.reasons import value_text, verdict
 from playground.core.sensitivity import categories_of, output_in_focus, quantity_of
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.panels.sensitivity.bar_chart import Bar
 from playground.gui.panels.sensitivity.bars import Bars
@@ -146,6 +147,7 @@ class RankingView(Follower):
         if change & Change.LOOK:
             self._caption.updateGeometry()
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._caption.setVisible(self.width() >= px(480 if len(self.editor.structure.outputs) == 1 else 620))
 

@@ -19,6 +19,7 @@ from playground.core.sensitivity import (
 )
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.panels.sensitivity.curve import CurvePlot, Drawing
 from playground.gui.panels.sensitivity.parts import CHOICES, SHOWN, quantity_in_focus, share_room, titled
@@ -89,6 +90,7 @@ class Sweep(Follower):
         if self.isVisible():
             self.refresh(Change.NONE)
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.plots and self._room != self._plots_that_fit():
             self.redraw()
