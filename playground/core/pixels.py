@@ -45,7 +45,7 @@ class Grid:
             return self.laid_out(((rows - self.blank) / (self.full - self.blank)).clip(0, 1))
 
     def row(self, ink: Floats) -> Floats:
-        values = self.blank + ink[self.rows, self.columns] * (self.full - self.blank)
+        values: Floats = self.blank + ink[self.rows, self.columns] * (self.full - self.blank)
         return np.where(self._whole, values.round(), values)
 
     def field_at(self, row: int, column: int) -> Field | None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -32,7 +33,7 @@ def toggle_image_grid(window: "Window") -> None:
     menu.setAccessibleName("Shape of the picture")
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for rows, columns in shapes[:_MOST_SHAPES]:
-        menu.addAction(f"{rows} rows of {columns}", lambda columns=columns: _lay_out(editor, columns))
+        menu.addAction(f"{rows} rows of {columns}", partial(_lay_out, editor, columns))
     menu.setActiveAction(menu.actions()[0])
     menu.popup(window.canvas.mapToGlobal(window.canvas.rect().center()))
 

@@ -6,6 +6,9 @@ curve; a point that ends in "!" is a corner. None of this is shared with the gen
 
 import numpy as np
 
+from playground.core.drawing import fitted_picture
+from playground.core.pixels import grid_of
+
 PAD = 260
 
 
@@ -58,3 +61,10 @@ def _shaken(points, generator):
         drift = 0.85 * drift + generator.normal(0, shakiness, 2)
         point += drift + generator.normal(0, 0.4, 2)
     return points
+
+
+def recognised(document, drawn_digits):
+    """For each drawing, whether the network reads it rightly once the pad has turned it into pixels."""
+    grid = grid_of(document.structure)
+    rows = [grid.row(fitted_picture(strokes, grid.shape)) for _, _, strokes in drawn_digits]
+    return document.network.predict(rows).argmax(axis=1) == [digit for digit, _, _ in drawn_digits]

@@ -28,7 +28,7 @@ class OutputBars(Follower):
         offer_picture(self)
 
     def sizeHint(self) -> QSize:
-        return QSize(theme.px(270 if self.editor.presenting else 190), 60)
+        return QSize(theme.px(230 if self.editor.presenting else 190), 60)
 
     def refresh(self, change: Change) -> None:
         if change & Change.LOOK:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QPushButton, QWidget
 
 from playground.core.arrays import Ints
 from playground.core.pixels import grid_of, ranking
@@ -11,7 +11,7 @@ from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.panels.pixels.pad import Pad, inputs_are_locked
-from playground.gui.widgets.basics import STRETCH, LiveLabel, button, column, label, row
+from playground.gui.widgets.basics import STRETCH, LiveLabel, button, label, row
 
 
 def send_row(editor: Editor, index: int) -> None:
@@ -40,11 +40,13 @@ class Desk(Follower):
         self._clear = button("Clear", self.pad.clear, "Start a new drawing")
         self._rows = label(role="muted")
         self._steps = {"caret-left": self._stepper("Previous", -1), "caret-right": self._stepper("Next", 1)}
-        tools = row(self._clear, STRETCH, self._rows, *self._steps.values(), spacing=6)
-        layout = column(self._answer, self._source, self.pad, tools, margins=(8, 10, 18, 10), spacing=4)
-        layout.insertSpacing(3, 4)
-        layout.setStretchFactor(self.pad, 1)
-        self.setLayout(layout)
+        self._tools = QWidget()
+        steps = row(self._rows, *self._steps.values(), spacing=6)
+        self._tools_layout = row(self._clear, STRETCH, steps, spacing=6)
+        self._tools.setLayout(self._tools_layout)
+        self._layout = QGridLayout(self)
+        self._layout.setContentsMargins(8, 10, 18, 10)
+        self._layout.setSpacing(6)
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(260), theme.px(330))
@@ -53,6 +55,8 @@ class Desk(Follower):
         editor = self.editor
         if not grid_of(editor.structure):
             return
+        if change & Change.LOOK:
+            self._arrange(editor.presenting)
         if change & (Change.DATA | Change.VIEW | Change.LOOK):
             free, offered = not inputs_are_locked(editor), len(self._offered()) > 0
             self._clear.setEnabled(free)
@@ -64,6 +68,24 @@ class Desk(Follower):
                 step.setVisible(offered)
         self._answer.setText(self._answer_text())
         self._source.setText(self._source_text())
+
+    def _arrange(self, low: bool) -> None:
+        """Large text leaves little height when presenting, so the pad then has all of it."""
+        layout, direction = self._layout, QBoxLayout.Direction
+        for widget, usual, beside in (
+            (self._answer, (0, 0), (0, 1)),
+            (self._source, (1, 0), (1, 1)),
+            (self.pad, (2, 0), (0, 0, 4, 1)),
+            (self._tools, (3, 0), (3, 1)),
+        ):
+            layout.removeWidget(widget)
+            layout.addWidget(widget, *(beside if low else usual))
+        layout.setRowStretch(2, 1)
+        layout.setColumnStretch(0, 1)
+        layout.setColumnMinimumWidth(1, theme.px(90) * low)
+        self._tools_layout.setDirection(direction.TopToBottom if low else direction.LeftToRight)
+        self._source.setVisible(not low)
+        self.setMinimumWidth(theme.px(250) * low)
 
     def _stepper(self, word: str, by: int) -> QPushButton:
         step = button("", lambda: self._step(by), f"Send the {word.lower()} picture of the data through")
@@ -96,7 +118,7 @@ class Desk(Follower):
         if len(outputs) == 1:
             return f"{editor.structure.name(outputs[0].id)} = {theme.number_text(values[0])}"
         if self._is_blank():
-            return "Nothing drawn yet"
+            return "No ink yet"
         if not np.isfinite(values).all():
             return "The outputs overflow"
         best, second = ranking(values)[:2]
@@ -118,4 +140,4 @@ class Desk(Follower):
         cell = document.data.column(target.id)[shown]
         if others or np.isnan(cell):
             return text
-        return f"{text}: {target.categories[int(cell)] if target.categories else theme.number_text(cell)}"
+        return f"{text}, labelled {target.categories[int(cell)] if target.categories else theme.number_text(cell)}"

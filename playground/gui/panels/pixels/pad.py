@@ -71,7 +71,7 @@ class Pad(Follower):
         if self._sending:
             return
         grid = grid_of(self.editor.structure)
-        if change & Change.OPENED or not grid or not self._grid or grid.shape != self._grid.shape:
+        if not grid or not self._grid or grid.shape != self._grid.shape:
             self._sketches.clear()
             self._key_pen = None
         self._grid, self._sheet = grid, None

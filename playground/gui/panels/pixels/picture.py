@@ -57,7 +57,8 @@ class PixelPicture(QWidget):
         self.values: Floats = np.zeros((1, 1))
         self.caption = ""
         self.marked: Cell | None = None
-        self._shares, self._signed, self._image = self.values, False, QImage()
+        self._shares: Floats = np.zeros((1, 1))
+        self._signed, self._image = False, QImage()
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(176), theme.px(176))
@@ -127,7 +128,7 @@ class PixelPicture(QWidget):
         side = first.width()
         painter.setFont(theme.font(10))
         shares = np.abs(self._shares)
-        cells = np.argwhere(shares > (0.25 if self._signed else 0)).tolist()
+        cells = np.argwhere(shares > 0.25 if self._signed else shares >= 0).tolist()
         values = [self.values[row, column] for row, column in cells]
         texts = (
             ["−" if v < 0 else "+" for v in values] if self._signed else list(map(theme.number_text, values))
@@ -135,9 +136,10 @@ class PixelPicture(QWidget):
         widest = max(map(painter.fontMetrics().horizontalAdvance, set(texts)), default=0)
         if widest > side - 2 or painter.font().pixelSize() > side * (1.5 if self._signed else 1):
             return
-        dark, light = QColor(colours.text), QColor(colours.surface)
+        dark, light, blank = QColor(colours.text), QColor(colours.surface), QColor(colours.muted)
         for (row, column), text in zip(cells, texts, strict=True):
-            painter.setPen(light if shares[row, column] > (0.7 if self._signed else 0.55) else dark)
+            share = shares[row, column]
+            painter.setPen(light if share > (0.7 if self._signed else 0.55) else dark if share else blank)
             painter.drawText(first.translated(column * side, row * side), Qt.AlignmentFlag.AlignCenter, text)
 
     def _cell_at(self, position: QPointF) -> Cell | None:

@@ -11,6 +11,7 @@ from playground.core.pixels import Grid, Mistakes, evidence, grid_of, mistakes, 
 from playground.core.samples import Task, task_of
 from playground.core.structure import Node
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.panels.pixels.desk import row_on_show, send_row
 from playground.gui.panels.pixels.gallery import Gallery, Tile
@@ -208,6 +209,7 @@ class EvidenceView(PixelView):
         self._show_note()
         return f"Blue: for {name}. Orange: for {other}."
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_note()
         super().resizeEvent(event)

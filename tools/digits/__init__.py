@@ -1,0 +1,1 @@
+"""Makes the digits example: `python -m tools.digits`."""
