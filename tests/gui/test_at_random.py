@@ -1,0 +1,32 @@
+"""Set MONKEY_ACTIONS and MONKEY_SEEDS for a long run, and pass -s to see its memory."""
+
+import gc
+import os
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from tests.gui.monkey import Monkey
+
+ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 300))
+SEEDS = [int(seed) for seed in os.environ.get("MONKEY_SEEDS", "1 2 3").split()]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_screen_stays_true_whatever_is_done(open_window, monkeypatch, tmp_path, seed):
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: QMessageBox.StandardButton.Discard)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *a: ("", ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *a: "")
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *a: (str(tmp_path / f"out{Path(a[2]).suffix}"), "")
+    )
+    monkey = Monkey(open_window(["jogging", "circle", "half-adder"][seed % 3]), seed, tmp_path)
+    for done in range(1, ACTIONS + 1):
+        monkey.act()
+        if done % 2500 == 0 and (status := Path("/proc/self/status")).exists():
+            gc.collect()
+            megabytes = int(status.read_text().split("VmRSS:")[1].split()[0]) // 1024
+            print(f"{done:,} actions: {megabytes} MB, {len(gc.get_objects()):,} objects", flush=True)
+    monkey.undo_everything()
+    monkey.save_and_reopen()
