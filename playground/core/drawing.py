@@ -101,7 +101,7 @@ def _inked(points: Floats, shape: tuple[int, int], pen: float) -> Floats:
     x, y = (np.rint(axis).astype(np.int64)[:, np.newaxis] + around for axis in centres.T)
     across = np.where((x >= 0) & (x < columns * _DOTS), (x - centres[:, :1]) ** 2, np.inf)
     down = np.where((y >= 0) & (y < rows * _DOTS), (y - centres[:, 1:]) ** 2, np.inf)
-    dab, row, column = np.nonzero(down[:, :, np.newaxis] + across[:, np.newaxis] <= radius**2)
-    dots = np.zeros((rows * _DOTS, columns * _DOTS), bool)
-    dots[y[dab, row], x[dab, column]] = True
+    dots = np.zeros(rows * columns * _DOTS**2, bool)
+    for line, height in zip(y.T, down.T, strict=True):  # A line of each dab at a time.
+        dots[(x + line[:, np.newaxis] * columns * _DOTS)[across + height[:, np.newaxis] <= radius**2]] = True
     return np.asarray(dots.reshape(rows, _DOTS, columns, _DOTS).mean(axis=(1, 3)))

@@ -140,4 +140,5 @@ class Desk(Follower):
         cell = document.data.column(target.id)[shown]
         if others or np.isnan(cell):
             return text
-        return f"{text}, labelled {target.categories[int(cell)] if target.categories else theme.number_text(cell)}"
+        answer = target.categories[int(cell)] if target.categories else theme.number_text(cell)
+        return f"{text}, labelled {answer}"
