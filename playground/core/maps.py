@@ -1,22 +1,26 @@
-"""What the network gives over a range of one or two inputs, with the others held where they are.
+"""What the network gives over a range of one or two inputs.
 
 Every map here is [row][column] with the first row at the top: x grows rightward and y upward.
 """
 
 from dataclasses import dataclass
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from playground.core import engine
-from playground.core.arrays import Floats
+from playground.core.arrays import Flags, Floats
+from playground.core.dataset import SMALLEST_SPLIT
 from playground.core.document import Document
 from playground.core.fields import Field
+from playground.core.network import Network
 from playground.core.samples import Task, task_of
 from playground.core.structure import Structure
 from playground.core.view import View
 
 FEWEST_ROWS = 4  # With fewer, the numbers in the neurons say more than maps would.
+_TREND_ROWS = 2_000
 _MOST_CELLS = 400_000  # Of all the thumbnails together.
 
 
@@ -78,21 +82,69 @@ def _ends(values: Floats) -> tuple[float, float]:
     return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
 
 
-def grid_rows(document: Document, mapped: tuple[Axis, ...], size: int) -> Floats:
-    """[row][field]: `size` rows for one axis, and size × size for two."""
-    column = document.structure.column
-    fields = np.empty((len(column), *[size] * len(mapped)))
-    fields.T[...] = document.row
-    fields[column[mapped[0].field.id]] = mapped[0].spread(size)
-    for up in mapped[1:]:
-        fields[column[up.field.id]] = up.spread(size)[::-1, np.newaxis]
-    return fields.reshape(len(column), -1).T
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A flat cut through all the inputs: where the mapped ones are 0, and how all move with each of them."""
+
+    axes: tuple[Axis, ...]
+    origin: Floats  # [field]
+    slopes: Floats  # [axis][field]
+    follows_data: bool
+
+    def rows(self, places: Floats) -> Floats:
+        """[row][field] from [axis][row]."""
+        return np.asarray((self.slopes.T @ places + self.origin[:, np.newaxis]).T)
+
+    def grid(self, size: int) -> Floats:
+        """[row][field]: `size` rows for one axis, and size × size for two."""
+        places = np.empty((len(self.axes), *[size] * len(self.axes)))
+        places[0] = self.axes[0].spread(size)
+        for up in self.axes[1:]:
+            places[1] = up.spread(size)[::-1, np.newaxis]
+        return self.rows(places.reshape(len(self.axes), -1))
 
 
-def node_values(document: Document, mapped: tuple[Axis, ...], size: int) -> Floats:
+def can_follow_data(document: Document) -> bool:
+    return len(document.structure.fields) > 2 and len(task_of(document).train) >= SMALLEST_SPLIT
+
+
+def sheet(document: Document, view: View) -> Sheet | None:
+    """Other inputs stay as they are; but in a table they take the values that are typical at each place.
+
+    Otherwise most points would lie far from the cut, on colours that say nothing about them.
+    """
+    if not (mapped := axes(document, view)):
+        return None
+    columns = tuple(document.structure.column[axis.field.id] for axis in mapped)
+    origin, slopes = document.row.copy(), np.zeros((len(mapped), len(document.row)))
+    if follows := can_follow_data(document) and view.options.get("map.hold") is not True:
+        numbers, lines = _trends(document, columns)
+        origin[numbers], slopes[:, numbers] = lines[-1], lines[:-1]
+    origin[list(columns)], slopes[:, columns] = 0, np.eye(len(mapped))
+    return Sheet(mapped, origin, slopes, follows)
+
+
+_last_trends: WeakKeyDictionary[Task, dict[tuple[int, ...], tuple[Flags, Floats]]] = WeakKeyDictionary()
+
+
+def _trends(document: Document, columns: tuple[int, ...]) -> tuple[Flags, Floats]:
+    """Which inputs are measurements, and each one's least-squares plane over the mapped columns."""
+    task, structure = task_of(document), document.structure
+    known = _last_trends.setdefault(task, {})
+    if columns not in known:
+        rows = document.data.inputs(structure, document.inputs, task.train.thinned(_TREND_ROWS).rows)
+        numbers = np.array([not field.categories and field.step != 1 for field in structure.fields])
+        rows = rows.clip(-1e100, 1e100)
+        means = rows.mean(axis=0)
+        slopes = np.linalg.lstsq((rows - means)[:, columns], (rows - means)[:, numbers])[0]
+        known.clear()
+        known[columns] = numbers, np.vstack([slopes, means[numbers] - means[list(columns)] @ slopes])
+    return known[columns]
+
+
+def node_values(network: Network, cut: Sheet, size: int) -> Floats:
     """[node][row][column], or [node][column] for one axis. Scaled, and in float32."""
-    values = engine.sketch(document.network, grid_rows(document, mapped, size))
-    return values.reshape(-1, *[size] * len(mapped))
+    return engine.sketch(network, cut.grid(size)).reshape(-1, *[size] * len(cut.axes))
 
 
 def shade_range(task: Task) -> tuple[Floats, Floats]:
@@ -105,7 +157,7 @@ def shade_range(task: Task) -> tuple[Floats, Floats]:
         middle = np.where(signed, -offsets / scales, middle)
         reach = np.where(signed, np.maximum(abs(low), abs(high)), abs(high - low) / 2) / scales
     elif task.kind == "classes":
-        middle, reach = task.low, task.high - task.low
+        return task.low, task.high - task.low
     return middle, np.where(reach == 0, 1.0, reach)
 
 
@@ -133,15 +185,15 @@ def thumbnails(document: Document, view: View, size: int) -> Floats | None:
     structure = document.structure
     if len(document.data) < FEWEST_ROWS or len(structure.nodes) * size * size > _MOST_CELLS:
         return None
-    if not (mapped := axes(document, view)):
+    if not (cut := sheet(document, view)):
         return None
     with np.errstate(all="ignore"):
-        values = node_values(document, mapped, size)
+        values = node_values(document.network, cut, size)
         last = -len(structure.outputs)
         values[:last] = node_shades(structure, values, slice(last))
         values[last:] = output_shades(task_of(document), as_chances(structure, values[last:]))
         np.copyto(values, 0, where=np.isnan(values))
-        return values if len(mapped) == 2 else _graphs(values, size)
+        return values if len(cut.axes) == 2 else _graphs(values, size)
 
 
 def _graphs(values: Floats, size: int) -> Floats:

@@ -24,18 +24,19 @@ class Pass:
         shape = (plan.height, rows)
         self.sums: Floats = np.zeros(shape, weights.dtype)
         self.outputs: Floats = np.ones(shape, weights.dtype)
-        self.slopes: Floats = np.ones(shape, weights.dtype)  # Of each activation, at its sum.
+        self.slopes: Floats = np.zeros(shape, weights.dtype)  # Of each activation, at its sum.
         self.blame: Floats = np.zeros(shape, weights.dtype)  # The slope of what is seeded, by each output.
         self.deltas: Floats = np.zeros(shape, weights.dtype)  # The same, by each sum.
-        self.gradient: Floats = np.zeros_like(weights)  # The same, by each weight, added up over the rows.
+        self.gradient: Floats = np.zeros(len(weights), weights.dtype)  # By each weight, over all rows.
         self.inputs, self.results = self.outputs[plan.inputs], self.outputs[plan.outputs]
         self.seed, self.output_deltas = self.blame[plan.outputs], self.deltas[plan.outputs]
         self._layers = [_Layer(self, level, weights) for level in plan.levels]
-        self._slope_runs = [
-            (curve.slope, self.sums[run], self.outputs[run], self.slopes[run])
-            for curve, run in plan.curves
-            if not (curve.joint or isinstance(curve, Linear) or (through_steps and isinstance(curve, Step)))
-        ]
+        self._slope_runs = []
+        for curve, run in plan.curves:
+            if isinstance(curve, Linear) or (through_steps and isinstance(curve, Step)):
+                self.slopes[run] = 1
+            elif not curve.joint:
+                self._slope_runs.append((curve.slope, self.sums[run], self.outputs[run], self.slopes[run]))
         last_curve = plan.curves[-1][0]
         self._joint = last_curve if last_curve.joint else None
         # Where each layer feeds only the next, blame can be overwritten instead of cleared and added up.

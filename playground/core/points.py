@@ -9,11 +9,12 @@ import numpy as np
 
 from playground.core.activations import Activation
 from playground.core.document import Document
-from playground.core.editing import rebuild, wiring
+from playground.core.editing import change_field, rebuild, wiring
 from playground.core.errors import Refusal
 from playground.core.fields import Feature
-from playground.core.numbers import format_number
+from playground.core.numbers import as_shown, format_number
 from playground.core.samples import task_of
+from playground.core.scales import Span
 from playground.core.structure import Key, Node
 
 MOST_CLASSES = 10
@@ -46,6 +47,16 @@ def brushes(document: Document, output: int = 0) -> list[Brush]:
 def with_point(document: Document, values: Mapping[int, float]) -> Document:
     """Inputs that are not given take their current values, as they do on the map."""
     return replace(document, data=document.data.with_row({**document.inputs, **values}))
+
+
+def with_ranges(document: Document, spans: Mapping[int, Span]) -> Document:
+    """Gives fields that have no range one, so that the map keeps still under the pointer as points are added."""
+    network = document.network
+    for field_id, (low, high) in spans.items():
+        field = network.structure.field(field_id)
+        if not field.categories and None in (field.low, field.high):
+            network = change_field(network, field_id, low=as_shown(low, 12), high=as_shown(high, 12))
+    return document.with_network(network)
 
 
 def can_add_class(document: Document) -> bool:

@@ -29,6 +29,7 @@ class Run:
         self.met: float | None = None  # Set it to a number, and each row's loss is added as the row is met.
         self._generator = np.random.default_rng(abs(seed))
         self._order: Ints | None = None
+        self._network: Network | None = None
         self._take(network, settings, samples, free)
 
     def reload(
@@ -95,7 +96,7 @@ class Run:
         self.learner = Learner(network, settings, samples, free, np.float32 if large else np.float64)
         self.samples = samples
         self.batch = min(settings.batch or len(samples), len(samples))
-        self._network: Network | None = network
+        self._network = network
         self._chunk = chunk_rows(network.structure)
         self._gathered, self._total = 0, np.zeros_like(self.learner.weights)
 

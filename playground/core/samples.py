@@ -24,7 +24,7 @@ class Samples:
         """From [row][field] and [row][output] in real units: the rows that have a target, of all or `rows`."""
         plan = plan_for(structure)
         rows = np.arange(len(inputs)) if rows is None else rows
-        rows = rows[~np.isnan(targets).all(axis=1)[rows]]
+        rows = rows[~np.isnan(targets[rows]).all(axis=1)]
         if len(rows) < len(inputs):
             inputs, targets = inputs[rows], targets[rows]
         with np.errstate(all="ignore"):

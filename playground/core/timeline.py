@@ -53,9 +53,9 @@ class Timeline:
 
     def _thin(self) -> None:
         first, *middle, last = self.moments
-        kept = [first]
+        kept, scarce = [first], sum(moment.network is not None for moment in middle) <= _KEPT / 2
         for moment in middle:
-            if not self._crowded(kept[-1], moment, last, _KEPT):
+            if (scarce and moment.network) or not self._crowded(kept[-1], moment, last, _KEPT):
                 kept.append(moment)
         self.moments = [*kept, last]
 

@@ -3,6 +3,7 @@
 import math
 import weakref
 from dataclasses import dataclass, replace
+from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 SLOWEST, FASTEST = 0.5, 50_000.0  # Updates a second. From the fastest on, nothing holds training back.
-_FRAME, _SHORTEST_SLICE, _LONGEST_SLICE = 0.0185, 0.005, 0.014  # Seconds.
+_FRAME, _SHORTEST_SLICE, _LONGEST_SLICE = 0.019, 0.004, 0.015  # Seconds.
 _GROWTH = 16  # The loss is noted each time the run has grown by one part in this many.
 _EDITS = Change.WEIGHTS | Change.INPUTS | Change.DATA | Change.SETTINGS | Change.START
 
@@ -175,7 +176,7 @@ class Trainer(QObject):
         return self._run
 
     def report(self, problem: Obstacle) -> None:
-        way_out = problem.remedy and (problem.remedy[0], lambda: self.remedy(problem))
+        way_out = (problem.remedy[0], partial(self.remedy, problem)) if problem.remedy else None
         self.editor.notify(problem.reason, way_out=way_out)
 
     def remedy(self, problem: Obstacle) -> None:

@@ -23,7 +23,7 @@ class Controls(QWidget):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
         self._trainer = trainer
-        self._play = button("Play", trainer.toggle, "Start or pause training", primary=True)
+        self._play = button("Play", self._toggle, "Start or pause training", primary=True)
         self._play.setCheckable(True)
         self._buttons = {
             "caret-right": button("Update", trainer.one_update, "Learn from one batch of rows"),
@@ -56,16 +56,17 @@ class Controls(QWidget):
 
     def restyle(self, width: int) -> None:
         """In less room, words give way to icons."""
-        worded = 4 if width >= px(600) else 2 if width >= px(500) else 0
+        worded = sum(width >= px(room) for room in (490, 520, 580, 640))
         for place, (name, each) in enumerate(self._buttons.items()):
             each.setText(self._texts[name] if place < worded else "")
             each.setIcon(QIcon() if place < worded else icon(name))
             each.setIconSize(QSize(px(15), px(15)))
         self._play.setFixedWidth(px(72))
         self._caption.setContentsMargins(px(10), 0, 0, 0)
-        self._caption.setVisible(width >= px(680))
-        self._pace.setVisible(width >= px(780))
-        self._pace.setFixedWidth(px(112))
+        self._caption.setVisible(width >= px(720))
+        self._pace.setVisible(width >= px(840))
+        self._pace.setFixedWidth(px(118))
+        self.view.setMinimumWidth(px(108))
         self._speed.setMaximumWidth(px(120))
 
     def show_state(self) -> None:
@@ -82,6 +83,10 @@ class Controls(QWidget):
         pace = "Full speed" if speed >= FASTEST else f"{amount:,g} {unit}{'s' * (amount != 1)}/s"
         self._pace.setText(pace)
         self._speed.setToolTip(tip_text(f"Speed: {pace}"))
+
+    def _toggle(self) -> None:
+        self._trainer.toggle()
+        self.show_state()  # The click has pressed the button in, even if training could not start.
 
     def _set_speed(self, notch: int) -> None:
         speed = SLOWEST * (FASTEST / SLOWEST) ** (notch / _NOTCHES)

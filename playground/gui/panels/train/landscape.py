@@ -10,18 +10,22 @@ from playground.core.arrays import Floats
 from playground.core.numbers import round_up
 from playground.core.obstacles import movable
 from playground.core.scales import Span, snapped
-from playground.core.structure import Key
+from playground.core.structure import Key, Ref
 from playground.gui.panels.train.errand import Errand
-from playground.gui.panels.train.marks import paint_here, paint_note, paint_point, polyline
+from playground.gui.panels.train.marks import is_dark, paint_here, paint_note, paint_point, polyline
 from playground.gui.theme import colours, px
 from playground.gui.trainer import Trainer
-from playground.gui.widgets.basics import Choice, column, row
+from playground.gui.widgets.basics import Choice, column, row, tip_text
 from playground.gui.widgets.heat import blend, image_of
 from playground.gui.widgets.plot import Plot, pen
 
 _MOST_ROWS, _MOST_LISTED, _MOST_DOTS = 300, 400, 60
 _SAMPLES = {1: 121, 2: 33}  # Along each side.
 _BANDS, _PIXELS = 12, 220
+_TIP = (
+    "The training loss with every other weight held where it is now, so it shifts as they learn. "
+    "The violet line is the path so far. Drag to set the weights."
+)
 _OPTIONS = ("landscape.x", "landscape.y")
 
 
@@ -44,6 +48,7 @@ class Landscape(QWidget):
         self._image: QImage | None = None
         self._path = np.empty((0, 2))
         self._gesture = object()
+        self.plot.setToolTip(tip_text(_TIP))
         self._errand = Errand(self, self._finish)
         self._across.chosen.connect(self._choose)
         self._up.chosen.connect(self._choose)
@@ -58,9 +63,12 @@ class Landscape(QWidget):
         document, (task, rows, _) = self._editor.document, self._trainer.sample()
         network, settings, keys = document.network, document.settings, self._chosen()
         if not keys or not len(rows):
+            self.keys, self._subject, self.heights, self._path = (), (), None, np.empty((0, 2))
+            self._errand.begin(None)
+            self.plot.redraw()
             return
         indices = [document.structure.index(key) for key in keys]
-        subject = (keys, task, id(document.start))
+        subject = (keys, task, document.start)
         if subject != self._subject:
             self._list_weights(keys)
             if keys != self.keys:
@@ -133,7 +141,7 @@ class Landscape(QWidget):
         plot, across = self.plot, self._short_name(self.keys[0])
         if len(self.keys) == 2:
             plot.set_ranges(self._wanted[0], self._wanted[1])
-            plot.set_titles(f"{across}. Paler is lower.", "")
+            plot.set_titles(f"{across} across. {'Darker' if is_dark() else 'Paler'} is a lower loss.", "")
         else:
             heights = self._path[-1:, 1] if self.heights is None else self.heights
             plot.set_ranges(self._wanted[0], (0, round_up(heights[np.isfinite(heights)].max(initial=0) or 1)))
@@ -144,8 +152,9 @@ class Landscape(QWidget):
         self._gesture = object()
 
     def _drag(self, *place: float) -> None:
-        values = {k: snapped(v, span) for k, v, span in zip(self.keys, place, self._wanted, strict=False)}
-        self._editor.edit("Change weight", lambda document: document.with_values({**values}), self._gesture)
+        parts = zip(self.keys, place, self._wanted, strict=False)
+        values: dict[Ref, float] = {key: snapped(value, span) for key, value, span in parts}
+        self._editor.edit("Change weight", lambda document: document.with_values(values), self._gesture)
 
     def _paint(self, painter: QPainter) -> None:
         plot, theme = self.plot, colours()

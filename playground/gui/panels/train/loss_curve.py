@@ -58,7 +58,9 @@ class LossCurve(Plot):
                 math.log10(max(most, 1e-16)),
             )
             powers = range(low, max(math.ceil(high), low + 1) + 1)
-            self.y_axis.setTicks([[(n, format_number(10.0 ** min(n, 308))) for n in powers]])
+            self.y_axis.setTicks(
+                [[(n, format_number(10.0**n) if abs(n) < 5 else f"1e{n}".replace("-", "−")) for n in powers]]
+            )
             self.set_ranges((0, end), (powers[0], powers[-1]))
         else:
             self.y_axis.setTicks(None)

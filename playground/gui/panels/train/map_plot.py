@@ -6,9 +6,11 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter
 
 from playground.core import maps
 from playground.core.arrays import Floats, Ints
+from playground.core.dataset import SMALLEST_SPLIT
 from playground.core.document import Document
+from playground.core.landscape import widened
 from playground.core.losses import chunk_rows
-from playground.core.maps import Axis
+from playground.core.maps import Axis, Sheet
 from playground.core.samples import Task, task_of
 from playground.core.scales import span_around
 from playground.gui.panels.train.marks import class_colour, stroke
@@ -41,8 +43,12 @@ class MapPlot(Plot):
         self.image: QImage | None = None
         self._curves: list[tuple[Floats, str]] = []
         self._ring: tuple[float, float] = (0.0, 0.0)
+        self._heights = (0.0, 1.0)
         self._shown: tuple[object, ...] = ()
         self.y_axis.setGrid(False)
+        self.setOptimizationFlag(
+            self.OptimizationFlag.DontAdjustForAntialiasing
+        )  # Spares the axes a repaint.
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription(
             "Arrow keys move the inputs. While drawing, Enter draws or erases there."
@@ -57,9 +63,11 @@ class MapPlot(Plot):
     def show_rows(self, document: Document, mapped: tuple[Axis, ...], output: int) -> None:
         """The axes and the points, which training leaves as they are."""
         task, structure = task_of(document), document.structure
-        if (task, mapped, output, colours()) == self._shown:
+        stacked = len(structure.fields) > 2 and len(task.train) < SMALLEST_SPLIT
+        shown = (task, mapped, output, colours(), document.inputs if stacked else None)
+        if shown == self._shown:
             return
-        self._shown, self.mapped = (task, mapped, output, colours()), mapped
+        self._shown, self.mapped = shown, mapped
         share = min(1, MOST_POINTS / max(len(task.train) + len(task.test), 1))
         parts = [rows.thinned(round(share * len(rows))) for rows in (task.train, task.test)]
         rows, targets = np.concatenate([p.rows for p in parts]), np.vstack([p.targets for p in parts])
@@ -68,6 +76,9 @@ class MapPlot(Plot):
         inputs = document.row[np.newaxis][: len(rows)]
         if not task.typed:
             inputs = document.data.inputs(structure, document.inputs, rows)
+        if stacked:  # Where rows fall on one spot, the one that the shading stands for goes on top.
+            order = np.argsort(-np.abs(inputs / 1e4 - document.row / 1e4).sum(axis=1), kind="stable")
+            inputs, tests, rows, targets = inputs[order], tests[order], rows[order], targets[order]
         places = [inputs[:, structure.column[axis.field.id]] for axis in mapped]
         spans, titles = [(axis.low, axis.high) for axis in mapped], [_title(axis) for axis in mapped]
         if len(mapped) == 1:
@@ -75,7 +86,11 @@ class MapPlot(Plot):
             ends = task.real(np.array([task.low, task.high]))[:, output]
             low, high = span_around([*heights, *ends, *([0, 1] if ends[0] == ends[1] else [])], 4)
             places.append(heights)
-            spans.append((low - (high - low) / 8, high + (high - low) / 8))
+            own = structure.field_of(structure.outputs[output].id)
+            if own and own.low is not None and own.high is not None and _within(heights, own.low, own.high):
+                spans.append((own.low, own.high))
+            else:
+                spans.append((low - (high - low) / 8, high + (high - low) / 8))
             titles.append(
                 "Chance" if task.kind == "classes" else structure.name(structure.outputs[output].id)
             )
@@ -90,14 +105,18 @@ class MapPlot(Plot):
         self.titled = len(mapped) == 1 or (len(structure.fields) == 2 and len(titles[0] + titles[1]) > 4)
         self.set_titles(*(titles if self.titled else ("", "")))
         self.set_ranges(*spans)
+        self._heights = spans[1]
+        self.redraw()
 
-    def show_network(self, document: Document, output: int, node: int | None, rough: bool) -> None:
+    def show_network(
+        self, document: Document, cut: Sheet, output: int, node: int | None, rough: bool
+    ) -> None:
         """The background. `node` is the place of an input or hidden neuron to show in place of the outputs."""
         task, structure, mapped = task_of(document), document.structure, self.mapped
         cells = chunk_rows(structure)
-        size = int(min(64 if rough else 128, max(24, (cells * (1 if rough else 4)) ** 0.5)))
+        size = int(min(64 if rough else 128, max(14, (cells * (1 if rough else 4)) ** 0.5)))
         with np.errstate(all="ignore"):
-            values = maps.node_values(document, mapped, size if len(mapped) == 2 else _CURVE_POINTS)
+            values = maps.node_values(document.network, cut, size if len(mapped) == 2 else _CURVE_POINTS)
             outputs = maps.as_chances(structure, values[-len(structure.outputs) :])
             self.image, self._curves = None, []
             if len(mapped) == 1:
@@ -114,8 +133,10 @@ class MapPlot(Plot):
         ring = [document.inputs[axis.field.id] for axis in mapped]
         if len(mapped) == 1:
             ring.append(float(document.network.predict(document.row)[output]))
+            if task.typed:  # With one row, the point of the picture is how far the prediction is from it.
+                self.set_ranges(self.ranges[0], widened(self._heights, np.nan_to_num(ring[1:])))
         self._ring = ring[0], ring[1]
-        self.viewport().update(self.area().toAlignedRect().adjusted(-1, -1, 1, 1))
+        self.viewport().update(self.area().toRect())
 
     def rows_near(self, x: float, y: float, reach: float) -> Ints:
         """Those drawn within `reach` pixels, nearest first."""
@@ -123,7 +144,8 @@ class MapPlot(Plot):
             return self.rows
         (xs, ys), at = self.pixels(self.scatter.points.xs, self.scatter.points.ys), self.pixel(x, y)
         distances = np.hypot(xs - at.x(), ys - at.y())
-        return self.rows[np.argsort(distances)[: np.count_nonzero(distances <= reach)]]
+        on_top_first = np.lexsort((-np.arange(len(distances)), distances))
+        return self.rows[on_top_first[: np.count_nonzero(distances <= reach)]]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -162,6 +184,10 @@ class MapPlot(Plot):
             painter.setPen(pen(colour, px(width)))
             painter.drawEllipse(ring, px(7), px(7))
         painter.restore()
+
+
+def _within(values: Floats, low: float, high: float) -> bool:
+    return bool(((low < values) & (values < high)).all())
 
 
 def _title(axis: Axis) -> str:

@@ -3,25 +3,29 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QSize, Qt
+from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from playground.core import maps, points
 from playground.core.document import Document
+from playground.core.numbers import as_shown
 from playground.core.samples import task_of
 from playground.core.scales import snapped
 from playground.core.sensitivity import output_in_focus
+from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
+from playground.gui.icons import icon
 from playground.gui.panels.train.legend import Legend
 from playground.gui.panels.train.map_plot import MOST_POINTS, MapPlot
+from playground.gui.panels.train.marks import is_dark
 from playground.gui.panels.train.tools import ERASER, DrawingTools
 from playground.gui.theme import colours, px
-from playground.gui.trainer import trainer_for
 from playground.gui.widgets.basics import Choice, column, row, tip_text
 
 _ERASER_REACH, _CLICK_REACH, _POINT_GAP = 14, 5, 14  # Pixels.
+_SETTLING_MS = 150  # The map is rough while things change, and sharp once they have rested this long.
 
 
 def is_drawing(editor: Editor) -> bool:
@@ -42,10 +46,16 @@ class MapView(Follower):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._trainer = trainer_for(editor)
         self.plot, self._legend, self._tools = MapPlot(), Legend(), DrawingTools(editor)
         self._across, self._up, self._output = Choice("Map across"), Choice("Map up"), Choice("Map output")
-        self._choosers = row(self._across, self._up, self._output, spacing=4)
+        self._hold = QToolButton()
+        self._hold.setCheckable(True)
+        self._hold.setAccessibleName("Hold the other inputs")
+        self._hold.setToolTip(tip_text("Hold the other inputs at their present values, not at typical ones"))
+        self._hold.clicked.connect(self._toggle_hold)
+        self._choosers = row(
+            self._across, self._up, self._output, self._hold, margins=(8, 0, 0, 0), spacing=4
+        )
         for choice, tip in (
             (self._across, "The input that runs across"),
             (self._up, "The input that runs up"),
@@ -60,6 +70,7 @@ class MapView(Follower):
         self.setLayout(layout)
         self._frame.installEventFilter(self)
         self._mapped: tuple[maps.Axis, ...] = ()
+        self._sheet: maps.Sheet | None = None
         self._node: int | None = None
         self._gesture = object()
         self._last_drawn: QPointF | None = None
@@ -70,7 +81,8 @@ class MapView(Follower):
         self.plot.dragged.connect(self._drag)
         self.plot.nudged.connect(self._move_inputs)
         self.plot.entered.connect(self._enter)
-        self._trainer.changed.connect(self._sharpen)
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._settling.timeout.connect(self._sharpen)
 
     def sizeHint(self) -> QSize:
         return QSize(px(380), px(360))
@@ -95,8 +107,9 @@ class MapView(Follower):
         self._node, output = node, output_in_focus(editor.structure, editor.view)
         if change & Change.LOOK:
             self.plot.restyle()
-        if change != Change.WEIGHTS | Change.TRAINING:
-            self._mapped = maps.axes(document, editor.view)
+        if change & ~(Change.WEIGHTS | Change.TRAINING):
+            self._sheet = maps.sheet(document, editor.view)
+            self._mapped = self._sheet.axes if self._sheet else ()
             self.plot.show_rows(document, self._mapped, output)
             self._show_choosers(output)
             self._show_legend(output)
@@ -104,11 +117,17 @@ class MapView(Follower):
             self.plot.setCursor(
                 Qt.CursorShape.CrossCursor if is_drawing(editor) else Qt.CursorShape.ArrowCursor
             )
-        self.plot.show_network(document, output, node, rough=self._trainer.playing)
+        self._shade(rough=True)
+        self._settling.start()
 
     def _sharpen(self) -> None:
-        if self.isVisible() and not self._trainer.playing:
-            self.refresh(Change.WEIGHTS | Change.TRAINING)
+        if self.isVisible() and has_map(self.editor):
+            self._shade(rough=False)
+
+    def _shade(self, rough: bool) -> None:
+        if self._sheet:
+            output = output_in_focus(self.editor.structure, self.editor.view)
+            self.plot.show_network(self.editor.document, self._sheet, output, self._node, rough)
 
     def _fit_plot(self) -> None:
         """Square, so that a circle looks like one."""
@@ -130,6 +149,9 @@ class MapView(Follower):
             choice.set_value(axis.field.id)
         self._across.setVisible(len(structure.fields) > 2)
         self._up.setVisible(len(structure.fields) > 2)
+        self._hold.setVisible(maps.can_follow_data(self.editor.document))
+        self._hold.setChecked(self.editor.view.options.get("map.hold") is True)
+        self._hold.setIcon(icon("push-pin"))
         self._output.set_options([(structure.name(node.id), node.id) for node in structure.outputs])
         self._output.set_value(structure.outputs[output].id)
         self._output.setVisible(len(structure.outputs) > 1 and task.kind != "classes")
@@ -137,13 +159,16 @@ class MapView(Follower):
     def _show_legend(self, output: int) -> None:
         document, structure, task = self.editor.document, self.editor.structure, task_of(self.editor.document)
         names = [brush.name for brush in points.brushes(document, output)]
-        notes = ["dark rim: test"] * bool(len(task.test))
+        notes = [f"{'light' if is_dark() else 'dark'} rim: test"] * bool(len(task.test))
         if len(structure.fields) == 2 and not self.plot.titled:
             notes.append("{} across, {} up".format(*(axis.field.name for axis in self._mapped)))
         if (rows := len(task.train) + len(task.test)) > MOST_POINTS:
             notes.append(f"{MOST_POINTS:,} of {rows:,} rows")
         if len(structure.fields) > 2:
-            notes.append("shading holds other inputs as they are")
+            follows = self._sheet and self._sheet.follows_data
+            notes.append(
+                "other inputs: typical for each place" if follows else "other inputs: as they are now"
+            )
         if self._node is not None:
             notes.insert(0, f"shading: {structure.name(structure.nodes[self._node].id)}")
         if task.kind == "numbers" and len(self._mapped) == 1:
@@ -161,6 +186,9 @@ class MapView(Follower):
     def _choose_axes(self, across: int, up: int) -> None:
         self.editor.set_view(self.editor.view.with_option("map.x", across).with_option("map.y", up))
 
+    def _toggle_hold(self) -> None:
+        self.editor.set_option("map.hold", self._hold.isChecked() or None)
+
     def _choose_output(self, node_id: int) -> None:
         self.editor.set_view(replace(self.editor.view.with_option("output", node_id), selection=()))
 
@@ -169,6 +197,11 @@ class MapView(Follower):
         for axis, value in zip(self._mapped, place, strict=False):
             step = 1 if axis.field.categories else axis.field.step
             values[axis.field.id] = float(axis.allowed(np.array(snapped(value, (axis.low, axis.high), step))))
+        if self._sheet and self._sheet.follows_data:  # So that the outputs are those that the map shows here.
+            typical = self._sheet.rows(np.array([[value] for value in values.values()]))[0].tolist()
+            now = self.editor.document.inputs
+            for field_id, value in zip(self.editor.structure.column, typical, strict=True):
+                values.setdefault(field_id, value if value == now[field_id] else as_shown(value, 4))
         return values
 
     def _press(self, x: float, y: float) -> None:
@@ -196,13 +229,15 @@ class MapView(Follower):
     def _with_point(self, document: Document, x: float, y: float) -> Document:
         output = output_in_focus(document.structure, self.editor.view)
         targets = points.brushes(document, output)[self._tools.tool()].targets
-        if len(self._mapped) == 1 and task_of(document).kind == "numbers":
+        if heights := len(self._mapped) == 1 and task_of(document).kind == "numbers":
             own = document.structure.field_of(document.structure.outputs[output].id)
             targets = (
                 dict.fromkeys(targets, snapped(y, self.plot.ranges[1]))
                 if own and not own.categories
                 else targets
             )
+        on_axes = [axis.field.id for axis in self._mapped] + list(targets) * heights
+        document = points.with_ranges(document, dict(zip(on_axes, self.plot.ranges, strict=False)))
         return points.with_point(document, {**self._inputs_at(x, y), **targets})
 
     def _visit(self, x: float, y: float) -> None:
@@ -216,5 +251,5 @@ class MapView(Follower):
             self._move_inputs(x, y)
 
     def _move_inputs(self, x: float, y: float) -> None:
-        values = self._inputs_at(x, y)
-        self.editor.edit("Change inputs", lambda document: document.with_values({**values}), self._gesture)
+        values: dict[Ref, float] = dict(self._inputs_at(x, y).items())
+        self.editor.edit("Change inputs", lambda document: document.with_values(values), self._gesture)

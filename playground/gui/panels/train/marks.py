@@ -20,7 +20,7 @@ def polyline(xs: Floats, ys: Floats) -> QPolygonF:
     """Without the points that are not finite."""
     good = np.isfinite(xs) & np.isfinite(ys)
     line: QPolygonF = pg.functions.create_qpolygonf(int(good.sum()))
-    if len(line):
+    if good.any():
         corners = pg.functions.ndarray_from_qpolygonf(line)
         corners[:, 0], corners[:, 1] = xs[good], ys[good]
     return line
@@ -37,6 +37,10 @@ def stroke(painter: QPainter, xs: Floats, ys: Floats, colour: str, dashed: bool 
         reach = px(45) / 100
         for across, down in ((0, -reach), (-reach, 0.7 * reach), (reach, 0.7 * reach)):
             painter.drawPolyline(line.translated(across, down))
+
+
+def is_dark() -> bool:
+    return QColor(colours().surface).lightnessF() < 0.5
 
 
 def class_colour(number: int) -> str:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSizePolicy, QToolButton, QWidget
 
 from playground.core.losses import gives_chances, loss_formula
 from playground.core.obstacles import is_perceptron, movable
@@ -48,9 +48,7 @@ class Sidebar(Follower):
         self._draw.setCheckable(True)
         self._penalties: tuple[str, ...] = ()
 
-        grid = QGridLayout()
-        grid.setSpacing(6)
-        grid.setColumnStretch(1, 1)
+        form = column(spacing=6)
         self._rows: dict[QWidget, tuple[QWidget, str]] = {}  # Each control's caption, and what hides it.
         for control, hidden_by, tip in (
             (self._loss, "loss", "How the errors are added up into one number"),
@@ -70,17 +68,23 @@ class Sidebar(Follower):
             self._rows[control] = label(control.accessibleName()), f"train.{hidden_by}"
             control.setToolTip(tip_text(tip))
             if control is not self._over_rows:
-                grid.addWidget(self._rows[control][0], len(self._rows), 0)
-                grid.addWidget(control, len(self._rows), 1)
+                form.addLayout(self._line(control))
         self._rare = QWidget()
-        over_rows = row(self._rows[self._over_rows][0], STRETCH, self._over_rows)
+        over_rows = self._line(self._over_rows)
         self._rare.setLayout(
             column(self._shuffle, self._halved, over_rows, self._formula, self._log, spacing=6)
         )
         top = row(heading("Training"), STRETCH, self._more)
         data = column(DataTools(editor), self._draw, margins=(0, 10, 0, 0), spacing=6)
-        self.setLayout(column(top, grid, self._note, self._rare, data, spacing=4))
+        self.setLayout(column(top, form, self._note, self._rare, data, spacing=4))
         self._connect()
+
+    def _line(self, control: QWidget) -> QBoxLayout:
+        """The control takes what its caption leaves, up to the usual width."""
+        control.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        line = row(self._rows[control][0], STRETCH, control, spacing=4)
+        line.setStretchFactor(control, 1000)
+        return line
 
     def _connect(self) -> None:
         for name, choice in (("loss", self._loss), ("method", self._method), ("over_rows", self._over_rows)):
@@ -98,7 +102,10 @@ class Sidebar(Follower):
         self._more.clicked.connect(self._toggle_more)
 
     def refresh(self, change: Change) -> None:
-        if change == Change.WEIGHTS | Change.TRAINING:
+        if not change & Change.TRAINING or change & self.follows != Change.WEIGHTS:
+            self._note.setText(self._remark())
+            self._note.setVisible(bool(self._note.text()))
+        if not change & ~(Change.WEIGHTS | Change.TRAINING):
             return
         document, view = self.editor.document, self.editor.view
         settings, structure = document.settings, document.structure
@@ -124,13 +131,12 @@ class Sidebar(Follower):
             for part in (control, caption):
                 part.setVisible(hidden_by not in view.hidden and control not in unused)
             control.setEnabled("settings" not in view.locked)
-            control.setMinimumWidth(px(104))
+            control.setMinimumWidth(px(130 if control is self._loss else 96))
+            control.setMaximumWidth(px(144))
         self._log.setChecked(view.options.get("train.log") is True)
         self._formula.setText(f"Loss = {loss_formula(structure, settings)}")
         self._rare.setVisible(more := view.options.get("train.more") is True)
         self._more.setText("Less" if more else "More")
-        self._note.setText(self._remark())
-        self._note.setVisible(bool(self._note.text()))
         self._draw.setChecked(view.options.get("train.draw") is True)
         self._draw.setVisible(structure.image_shape is None)
         self._draw.setEnabled("data" not in view.locked)
