@@ -10,13 +10,14 @@ import numpy as np
 
 from playground.core.arrays import Flags, Floats
 from playground.core.document import Document
-from playground.core.sensitivity import categories_of, output_bounds, sweep
+from playground.core.sensitivity import categories_of, has_steps, output_bounds, sweep
 from playground.core.structure import Ref
 
 _FAR = np.geomspace(1e-4, 1e15, 77)  # Distances to try, in widths of the quantity's own range.
 _FURTHEST = np.append(_FAR, np.geomspace(1e18, 1e300, 95))
 _CLOSE = 1e-9  # How near counts as reaching the wanted output, as a share of it.
 _NEAR_ENOUGH = 1e-12  # Below this share of the present output, a difference is only rounding.
+_ROUNDING = 1e-14
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class _Line:
     def __init__(self, document: Document, quantity: Ref, output: int) -> None:
         self._document, self._quantity, self._output = document, quantity, output
         self.here = document.value(quantity)
+        self.has_steps = has_steps(document.structure)
         self.low, self.high = document.span(quantity)
 
     def __call__(self, values: Floats) -> Floats:
@@ -141,7 +143,9 @@ def _crossing(line: _Line, values: Floats, outputs: Floats, wanted: float, toler
         if any(abs(hit.value - line.here) <= abs(values[near] - line.here) for hit in hits):
             break
         ends = line.narrow(values[near], values[far], partial(_has_passed, wanted, sides[near]), rounds=10)
-        if (misses := np.abs(line(ends) - wanted)).min() <= tolerance:
+        misses = np.abs(line(ends) - wanted)
+        # Only a step can jump. Without one, what is left of the miss is rounding.
+        if misses.min() <= tolerance + _ROUNDING or (not line.has_steps and np.isfinite(misses).all()):
             hits.append(_tidied(line, float(ends[np.argmin(misses)]), wanted, tolerance))
         else:
             jumps.append(Aim("jumps", _shortest_between(*ends), line.at(ends[1])))

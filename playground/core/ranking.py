@@ -8,7 +8,7 @@ import numpy as np
 from playground.core import engine
 from playground.core.arrays import Flags, Floats, Ints
 from playground.core.document import Document
-from playground.core.sensitivity import sweep
+from playground.core.sensitivity import has_steps, sweep
 from playground.core.slopes import Slopes
 
 Measure = Literal["change", "slope"]
@@ -103,8 +103,7 @@ def _parameters(document: Document, output: int, slopes: Floats) -> Ranking:
 def _shortlist(document: Document, values: Floats, slopes: Floats) -> tuple[Floats, Flags, Ints]:
     """Estimates, which of them will be exact, and which to try."""
     estimates = np.where(values == 0, 0.0, SHARE * values * slopes)
-    has_steps = any(node.activation.name == "step" for node in document.structure.neurons)
-    most = _TRIED_WITH_STEPS if has_steps else TRIED
+    most = _TRIED_WITH_STEPS if has_steps(document.structure) else TRIED
     tried = np.flatnonzero(values)
     if len(tried) > most:
         tried = tried[np.argpartition(-np.abs(estimates[tried]), most)[:most]]

@@ -11,7 +11,7 @@ from playground.core.document import Document
 from playground.core.engine import Result
 from playground.core.numbers import DIGITS, format_number, format_signed
 from playground.core.paths import Paths
-from playground.core.sensitivity import categories_of, kind_of, output_bounds, sweep, varied
+from playground.core.sensitivity import categories_of, kind_of, output_bounds, output_name, sweep, varied
 from playground.core.slopes import Slopes
 from playground.core.structure import Node, Ref
 
@@ -56,7 +56,7 @@ class _Judge:
         self.digits, self.structure = digits, document.structure
         self.paths = Paths(result, quantity, output)
         self.value, self.now = document.value(quantity), float(result.predictions[output])
-        self.name, self.unit = self.structure.name(self.paths.end.id), self.structure.unit(self.paths.end.id)
+        self.name, self.unit = output_name(self.structure, output), self.structure.unit(self.paths.end.id)
         self.this = (
             f"this {kind_of(quantity)}" if isinstance(quantity, tuple) else self.structure.name(quantity)
         )
@@ -183,7 +183,8 @@ class _Judge:
 
     def _saturated(self, blockers: list[Node], slope: float) -> Verdict:
         node = next(n for n in reversed(blockers) if n.activation.name in ("sigmoid", "tanh", "softmax"))
-        name, curve = self.structure.name(node.id), node.activation.name
+        name = self.name if node is self.paths.end else self.structure.name(node.id)
+        curve = node.activation.name
         limit = format_number(round(self.result.output(node.id)))
         size = f"only about {format_number(slope, 2)}" if abs(slope) > 1e-12 else "too small to measure"
         total = format_number(self.result.sum(node.id), _ROUGH)
@@ -241,7 +242,7 @@ class _Judge:
 def aim_text(document: Document, quantity: Ref, output: int, wanted: float, found: Aim, digits: int) -> str:
     """What came of aiming, from the document as it was before."""
     structure, node = document.structure, document.structure.outputs[output]
-    name, moved = structure.name(node.id), structure.name(quantity)
+    name, moved = output_name(structure, output), structure.name(quantity)
 
     def amount(value: float) -> str:
         return with_unit(format_number(value, digits), structure.unit(node.id))

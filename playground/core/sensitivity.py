@@ -44,8 +44,20 @@ def step_of(structure: Structure, quantity: Ref) -> float | None:
     return 1.0 if field.categories else field.step
 
 
+def has_steps(structure: Structure) -> bool:
+    return any(node.activation.name == "step" for node in structure.neurons)
+
+
 def kind_of(quantity: Ref) -> str:
     return "input" if isinstance(quantity, int) else "bias" if quantity[0] is None else "weight"
+
+
+def output_name(structure: Structure, place: int) -> str:
+    """For sentences, where a class called 7 would read as a number."""
+    node = structure.outputs[place]
+    name, field = structure.name(node.id), structure.field_of(node.id)
+    is_number = name.lstrip("−-").replace(".", "", 1).isdigit()
+    return f"{field.name} {name}" if is_number and field and field.name != name else name
 
 
 def is_quantity(structure: Structure, ref: object) -> bool:
@@ -152,4 +164,4 @@ def steady_span(values: Floats, before: Span | None) -> Span:
             and (high == low or high - low > (before[1] - before[0]) / 4)
         ):
             return before
-    return drawable(span_around(finite))
+    return drawable(span_around(finite, 10))

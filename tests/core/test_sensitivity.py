@@ -203,6 +203,13 @@ def test_an_aim_that_cannot_be_reached_says_why(network, row, wanted, words):
     assert words in aim_text(document, key, 0, wanted, aim(document, key, 0, wanted), 6)
 
 
+def test_rounding_is_not_taken_for_a_jump():
+    network = dense([[[30], [0]]], None, ["log_softmax"])
+    found = aim(document_of(network, [1]), network.parameter_keys[0], 0, -1.2345e-11)
+    assert found.outcome == "reached"
+    assert found.value == pytest.approx(-math.log(1.2345e-11), abs=1e-3)
+
+
 def test_a_map_has_the_first_quantity_across_and_its_line_where_the_sum_is_0():
     document = document_of(neuron([2, -1], 0.5, "step"), [1, 1])
     pair = (document.structure.fields[0].id, document.network.parameter_keys[1])

@@ -9,7 +9,7 @@ from playground.core.controls import is_locked
 from playground.core.document import Document
 from playground.core.numbers import as_shown
 from playground.core.reasons import aim_text
-from playground.core.sensitivity import kind_of
+from playground.core.sensitivity import kind_of, output_name
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
@@ -70,11 +70,12 @@ class AimView(Follower):
         self._origin = None
         self._show_output(interrupt=not change & Change.TRAINING)
         locked, kind = is_locked(editor.view, sweep.quantity), kind_of(sweep.quantity)
+        name = output_name(structure, sweep.output)
         self._box.setEnabled(not locked)
         self._caption.say(
             f"This page has locked this {kind}. Choose another number to move."
             if locked
-            else f"Type the value that you want for {structure.name(node.id)}. This {kind} moves to reach it."
+            else f"Type the value that you want for {name}. This {kind} moves to reach it."
         )
         if sweep.wanted is not None:
             sweep.wanted = None

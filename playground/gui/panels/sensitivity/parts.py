@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.core.sensitivity import output_in_focus, quantity_of, with_output
+from playground.core.sensitivity import output_in_focus, output_name, quantity_of, with_output
 from playground.core.structure import Node, Ref, Structure
 from playground.gui.editor import Change, Editor
 from playground.gui.theme import colours, font, px
@@ -60,8 +60,10 @@ def quantity_in_focus(editor: Editor) -> Ref:
 
 
 def titled(structure: Structure, ref: Ref) -> str:
-    unit = structure.unit(ref)
-    return f"{structure.name(ref)} ({unit})" if unit else structure.name(ref)
+    name, unit = structure.name(ref), structure.unit(ref)
+    if isinstance(ref, int) and ref in structure.place and structure.node(ref).role == "output":
+        name = output_name(structure, structure.place[ref] - structure.place[structure.outputs[0].id])
+    return f"{name} ({unit})" if unit else name
 
 
 def quantity_options(editor: Editor, first: Iterable[Ref]) -> list[tuple[str, Ref]]:
@@ -106,7 +108,7 @@ class OutputChoice(NameChoice):
 
     def show_output(self, place: int) -> None:
         structure = self._editor.structure
-        self.set_options((structure.name(node.id), at) for at, node in enumerate(structure.outputs))
+        self.set_options((output_name(structure, at), at) for at in range(len(structure.outputs)))
         self.set_value(place)
         self.setVisible(len(structure.outputs) > 1)
 

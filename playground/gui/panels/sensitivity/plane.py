@@ -12,7 +12,7 @@ from playground.core.network import Network
 from playground.core.plane import Plane, mapped_pair, plane
 from playground.core.reasons import value_text, with_unit
 from playground.core.scales import Span
-from playground.core.sensitivity import output_in_focus
+from playground.core.sensitivity import output_in_focus, output_name
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
@@ -144,7 +144,7 @@ class PlaneView(Follower):
         assert self._subject and self._plane
         document, structure = self.editor.document, self.editor.structure
         node = structure.outputs[self._subject.output]
-        name = structure.name(node.id)
+        name = output_name(structure, self._subject.output)
         across, up = (
             value_text(document, ref, document.value(ref), look().digits) for ref in self._subject.pair
         )

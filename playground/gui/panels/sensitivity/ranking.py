@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from playground.core.numbers import format_signed
 from playground.core.ranking import Measure, Ranking, rank
 from playground.core.reasons import value_text, verdict
-from playground.core.sensitivity import categories_of, output_in_focus, quantity_of
+from playground.core.sensitivity import categories_of, output_in_focus, output_name, quantity_of
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
@@ -89,7 +89,7 @@ class RankedBars(Bars):
             name = structure.name(ref[0])
             name = f"from {name}" if direct else f"{name} → {structure.name(ref[1])}"
         now, changed = document.value(ref), float(self._ranking.changed_to[item])
-        text, output = format_signed(effect, digits), structure.name(structure.outputs[self._output].id)
+        text, output = format_signed(effect, digits), output_name(structure, self._output)
         if self._measure == "slope":
             is_category = bool(categories_of(structure, ref))
             detail = f"per {structure.unit(ref)}" if structure.unit(ref) else ""
