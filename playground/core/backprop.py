@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from playground.core.arrays import Floats
 from playground.core.document import Document
 from playground.core.explain import SCALE, Forward, is_scaled, largest, rest_of, weights_into
 from playground.core.itinerary import backward_kinds
@@ -119,7 +120,7 @@ class Backward:
         indices, values = self._shares(node)
         return {self.structure.key(indices[at]): float(values[at]) for at in largest(np.ones(len(indices)))}
 
-    def _shares(self, node: Node) -> tuple[list[int], np.ndarray]:
+    def _shares(self, node: Node) -> tuple[list[int], Floats]:
         indices = self.structure.out_of(node.id)
         deltas = self.update.deltas[self.structure.destination_places[indices], 0]
         with np.errstate(all="ignore"):
@@ -228,7 +229,7 @@ class Backward:
             node = outputs[place]
             part = Number("its part", float(parts[place]), node.id, Slot("pooled", node.id))
             terms.append(Term(form, self._output_and_target(node), part, node.id))
-        return added_up("Pooled blame", terms + rest_of(parts[counted], shown, Slot("pooled")), pool)
+        return added_up("Pooled blame", terms + rest_of(parts[counted], shown, Slot("pools")), pool)
 
     def _parameter(self, node: Node, index: int) -> list[Equation]:
         structure, update, settings = self.structure, self.update, self.document.settings

@@ -108,7 +108,7 @@ class Forward:
                 sizes = self.network.effective[own]
             source = keep[0] if isinstance(keep, tuple) and keep[1] == node_id else keep
             if isinstance(source, int):
-                kept = next(iter(np.flatnonzero(self.structure.sources[own] == source)), None)
+                kept = next(iter(np.flatnonzero(self.structure.sources[own] == source).tolist()), None)
         return span.start + largest(sizes, kept)
 
     def neuron(self, node: Node, keep: Ref | None = None) -> list[Equation]:

@@ -12,7 +12,7 @@ from playground.core.explain import is_plain, is_scaled, largest, weights_into
 from playground.core.structure import Node, Structure
 from playground.core.working import Slot
 
-_ERROR_KINDS = ("target", "miss", "misses", "error", "pool", "pooled")
+_ERROR_KINDS = ("target", "miss", "misses", "error", "pool", "pooled", "pools")
 _BACKWARD_KINDS = ("share", "shares", "blame", "slope", "delta", "gradient", "new")
 
 
@@ -55,7 +55,9 @@ class Itinerary:
         if backward or finish:
             self.legs.append(Leg("finish"))
         self._starts = [0, *accumulate(max(1, len(self.stops(leg))) for leg in self.legs)]
-        self._numbers = {(leg.kind, node.id): at for at, leg in enumerate(self.legs) for node in leg.nodes}
+        self._numbers: dict[tuple[str, int], int] = {
+            (leg.kind, node.id): at for at, leg in enumerate(self.legs) for node in leg.nodes
+        }
 
     def __len__(self) -> int:
         return self._starts[-1]

@@ -88,14 +88,16 @@ def layer_product(
             Grid("×" if lone else "·", title, values, lit_column=0, bracketed=not lone),
         ]
     if fed[-1]:
-        grids.append(vector("+" if grids else "", "biases", [r and parameter("bias", None, r) for r in rows]))
+        grids.append(
+            vector("+" if grids else "", "biases", [parameter("bias", None, r) if r else None for r in rows])
+        )
     curved = {each.activation.curve.title for each in layer if each.activation.name != "linear"}
-    sums = [row and forward.sum(row) for row in rows]
+    sums = [forward.sum(row) if row else None for row in rows]
     grids.append(vector("=" if grids else "", "sums" if curved else "results", sums))
     if curved:
         alike = len({each.activation.name for each in layer}) == 1
         title = f"after {curved.pop()}" if alike else "after activations"
-        grids.append(vector("→", title, [row and forward.value(row) for row in rows]))
+        grids.append(vector("→", title, [forward.value(row) if row else None for row in rows]))
     return LayerProduct(
         grids, [forward.name(row) if row else "" for row in rows], _note(forward, node, len(feeders))
     )

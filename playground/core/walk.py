@@ -109,7 +109,7 @@ class Step:
 
     def caption(self, digits: int) -> str:
         if self.kind == "start":
-            return "Every result is covered. Guess, then press Next."
+            return "Every result is covered. Guess the first, then walk on."
         if self.kind == "finish":
             return self._ending(digits)
         if self.checking:

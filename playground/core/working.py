@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from playground.core.structure import Ref
 
 _PARTS = re.compile(r"(\{\d+\}|\^\[|\])")
 _OPERATORS = ("×", "−", "+", "/")
+_number_text = lru_cache(maxsize=512)(format_number)  # An edit leaves most numbers as they were.
 
 
 class Slot(NamedTuple):
@@ -35,7 +36,7 @@ class Number(NamedTuple):
     covered: bool = False
 
     def text(self, digits: int) -> str:
-        return COVERED if self.covered else format_number(self.value, digits)
+        return COVERED if self.covered else _number_text(self.value, digits)
 
     def behind(self, hides: Hides) -> "Number":
         """A covered number loses its value, so that nothing that is handed it can give it away."""
@@ -50,7 +51,7 @@ class Piece(NamedTuple):
     raised: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Form:
     """How a term is written, beside how it is worked out. {0} is its first number, and ^[…] is a power."""
 
@@ -58,14 +59,17 @@ class Form:
     work: Callable[..., float]
 
     @cached_property
-    def parts(self) -> list[tuple[str | int, bool]]:
-        parts: list[tuple[str | int, bool]] = []
-        raised = False
-        for part in filter(None, _PARTS.split(self.pattern)):
-            if part in ("^[", "]"):
-                raised = part == "^["
+    def parts(self) -> list[tuple[Piece, int | None, bool]]:
+        """Each run of signs, or else which number goes there and whether a negative one needs brackets."""
+        parts, raised = [], False
+        texts = ["", *filter(None, _PARTS.split(self.pattern)), ""]
+        for before, text, after in zip(texts, texts[1:], texts[2:], strict=False):
+            if text in ("^[", "]"):
+                raised = text == "^["
             else:
-                parts.append((int(part[1:-1]) if part[0] == "{" else part, raised))
+                bracketed = before.rstrip().endswith(_OPERATORS) or after.startswith("²")
+                which = int(text[1:-1]) if text[0] == "{" else None
+                parts.append((Piece(text, None, raised), which, bracketed))
         return parts
 
     def __call__(self, values: Sequence[float]) -> float:
@@ -90,18 +94,15 @@ class Term(NamedTuple):
 
     def pieces(self, digits: int, added: bool = False, names: bool = False) -> list[Piece]:
         """A negative number goes in brackets after a sign (with `added`, the + before it) or squared."""
-        parts, pieces = self.form.parts, []
-        for at, (part, raised) in enumerate(parts):
-            if isinstance(part, str):
-                pieces.append(Piece(part, None, raised))
-                continue
-            number = self.numbers[part]
-            text = number.name if names else number.text(digits)
-            after_sign = str(parts[at - 1][0]).rstrip().endswith(_OPERATORS) if at else added
-            squared = at + 1 < len(parts) and str(parts[at + 1][0]).startswith("²")
-            if not names and text.startswith("−") and (after_sign or squared):
-                text = f"({text})"
-            pieces.append(Piece(text, number, raised))
+        pieces: list[Piece] = []
+        for piece, which, bracketed in self.form.parts:
+            if which is not None:
+                number = self.numbers[which]
+                text = number.name if names else number.text(digits)
+                if not names and text[0] == "−" and (bracketed or (added and not pieces)):
+                    text = f"({text})"
+                piece = Piece(text, number, piece.raised)
+            pieces.append(piece)
         return pieces
 
     @property
@@ -125,11 +126,16 @@ class Sum(NamedTuple):
 
     def relation(self, digits: int) -> str:
         """≈ where someone who redid it with the numbers on show would get other digits."""
-        values = [number.value for number in (self.answer, *self.numbers)]
-        if not all(map(math.isfinite, values)):
-            return "="
-        redone = self.work([as_shown(value, digits) for value in values[1:]])
-        return "=" if format_number(redone, digits) == self.answer.text(digits) else "≈"
+        return _relation(self, digits)
+
+
+@lru_cache(maxsize=256)
+def _relation(own: Sum, digits: int) -> str:
+    values = [number.value for number in (own.answer, *own.numbers)]
+    if not all(map(math.isfinite, values)):
+        return "="
+    redone = own.work([as_shown(value, digits) for value in values[1:]])
+    return "=" if format_number(redone, digits) == own.answer.text(digits) else "≈"
 
 
 @dataclass(frozen=True)
@@ -207,14 +213,16 @@ def added_up(subject: str, terms: Sequence[Term], result: Number, unit: str = ""
 
 
 def written(terms: Sequence[Term], digits: int, names: bool = False) -> str:
-    texts = []
-    for at, term in enumerate(terms):
-        text, raised = "", False
-        for piece in [*term.pieces(digits, at > 0, names), Piece("")]:
-            text += ("" if piece.raised == raised else "^(" if piece.raised else ")") + piece.text
-            raised = piece.raised
-        texts.append(text)
-    return " + ".join(texts)
+    return " + ".join([_written(term, digits, at > 0, names) for at, term in enumerate(terms)])
+
+
+@lru_cache(maxsize=256)
+def _written(term: Term, digits: int, added: bool, names: bool) -> str:
+    text, raised = "", False
+    for piece in term.pieces(digits, added, names):
+        text += ("" if piece.raised == raised else "^(" if piece.raised else ")") + piece.text
+        raised = piece.raised
+    return text + ")" * raised
 
 
 def _add_up(values: Sequence[float]) -> float:

@@ -18,7 +18,7 @@ from playground.core.working import Equation, Slot
 
 MOST_NEURONS = 60  # With blanks.
 _FEW = 24  # Up to this many neurons or prepared inputs, all are written out, blank or not.
-_GIVEN = ("rest", "powers", "top", "misses", "shares")  # Their parts are not on the sheet.
+_GIVEN = ("rest", "powers", "top", "misses", "shares", "pools")  # Their parts are not on the sheet.
 
 
 class Section(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QAbstractSlider, QApplication, QToolButton, QWidget
 
 from playground.core.view import Walk
@@ -14,7 +14,7 @@ from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.theme import colours, px
-from playground.gui.widgets.basics import Choice, LiveLabel, button, label, row, tip_text
+from playground.gui.widgets.basics import STRETCH, Choice, LiveLabel, button, column, label, row, tip_text
 
 PLAY_MILLISECONDS = 1600
 _GRAINS = (("By product", "product"), ("By neuron", "neuron"), ("By layer", "layer"))
@@ -36,25 +36,22 @@ class WalkBar(Follower):
         self._first = self._tool("Walk from the start", "skip-back", "Home", self._restart)
         self._back = self._tool("Walk back", "caret-left", "Left arrow", self.go_back)
         self._play = self._tool("Play the walk", "play", "Space", self.toggle_play)
-        self._next = button("Next", self.go_on, "Right arrow", primary=True)
-        self._next.setAccessibleName("Walk on")
+        self._next = button("Walk on", self.go_on, "Right arrow", primary=True)
         self._update = button(
             "Update", self._make_update, "Put the new weights in, and walk again", primary=True
         )
         self._update.setAccessibleName("Make this update")
         self._close = self._tool("End the walk", "x", "Escape", self._end)
         self._caption, self._count = LiveLabel(role="strong"), label(role="muted")
-        self._caption.setAccessibleName("This step")
-        self._count.setAccessibleName("Steps walked")
-        self._grain = Choice("Size of a step", _GRAINS)
+        self._caption.setAccessibleName("Working in hand")
+        self._count.setAccessibleName("Place in the walk")
+        self._grain = Choice("How much at a time", _GRAINS)
         self._grain.chosen.connect(self._choose_grain)
         parts = self._first, self._back, self._play, self._next, self._update
-        layout = row(
-            *parts, self._caption, self._count, self._grain, self._close, margins=(8, 4, 8, 4), spacing=4
-        )
-        layout.insertSpacing(len(parts), 6)
-        layout.setStretchFactor(self._caption, 1)
-        self.setLayout(layout)
+        self._controls = row(*parts, STRETCH, self._count, self._grain, self._close, spacing=4)
+        self._controls.insertSpacing(len(parts), 6)
+        self._rows = column(self._controls, self._caption, margins=(8, 4, 8, 4), spacing=2)
+        self.setLayout(self._rows)
         # The arrows work wherever the focus is, unless the control that has it needs them itself.
         self._arrows = [QShortcut(QKeySequence(key), self) for key in (Qt.Key.Key_Left, Qt.Key.Key_Right)]
         self._arrows[0].activated.connect(self.go_back)
@@ -123,6 +120,17 @@ class WalkBar(Follower):
         super().showEvent(event)
         if not event.spontaneous() and self._step and not self._step.checking:
             self.setFocus()
+
+    @reporting
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the caption would be cut short beside the buttons, it has a line of its own."""
+        beside = self.width() >= px(780)
+        if beside != (self._controls.indexOf(self._caption) >= 0):
+            (self._rows if beside else self._controls).removeWidget(self._caption)
+            if beside:
+                self._controls.insertWidget(self._controls.indexOf(self._count) - 1, self._caption, 100)
+            else:
+                self._rows.addWidget(self._caption)
 
     @reporting
     def hideEvent(self, event: QHideEvent) -> None:

@@ -53,7 +53,7 @@ class _Printer:
         self._put_picture(network_picture(sheet.document.pinned(), view))
         for number, (title, equations) in enumerate(sections, 1):
             answers = (each.answer.slot for equation in equations for each in equation.sums)
-            boxed = {slot for slot in answers if slot and sheet.is_blank(slot)}
+            boxed = frozenset(slot for slot in answers if slot and sheet.is_blank(slot))
             style = Style(_SIZE, _SMALL, look().digits, compact=True, boxed=boxed, paper=True)
             shown = equations if answered else [equation.behind(sheet.is_blank) for equation in equations]
             page = Page.of([set_equation(equation, room, style) for equation in shown], room, style)

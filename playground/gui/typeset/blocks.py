@@ -1,6 +1,6 @@
 """A block is text at fixed places, with zones that can be lit, clicked or filled in."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
@@ -21,14 +21,13 @@ _TICK = (-0.45, 0.05, -0.12, 0.38), (-0.12, 0.38, 0.45, -0.33)
 _CROSS = (-0.35, -0.35, 0.35, 0.35), (-0.35, 0.35, 0.35, -0.35)
 
 
-@dataclass(frozen=True)
-class Style:
+class Style(NamedTuple):
     size: int  # Of numbers, in pixels.
     small: int  # Of names and notes.
     digits: int
     compact: bool = False  # Results share a line with the products.
     ledger: bool = True  # A sum too wide for one line may be set as a list.
-    boxed: Collection[Slot] = ()  # Answers that stand in a box.
+    boxed: frozenset[Slot] = frozenset()  # Answers that stand in a box.
     paper: bool = False  # Covered numbers are gaps to write in.
     judging: bool = True  # Off while the numbers are a learner's, where ≈ would mark them.
 
@@ -222,16 +221,12 @@ def _paint_verdict(painter: QPainter, box: QRectF, ink: str) -> None:
     painter.drawEllipse(centre, size, size)
     painter.setPen(QPen(QColor(theme.surface), 0.25 * size, c=Qt.PenCapStyle.RoundCap))
     for x1, y1, x2, y2 in _CROSS if ink == "danger" else _TICK:
-        painter.drawLine(centre + size * QPointF(x1, y1), centre + size * QPointF(x2, y2))
-
-
-def text_width(text: str, pixels: int, bold: bool = False) -> float:
-    return _unit_width(text, bold) * pixels
+        painter.drawLine(centre + QPointF(x1, y1) * size, centre + QPointF(x2, y2) * size)
 
 
 @lru_cache(maxsize=4096)
-def _unit_width(text: str, bold: bool) -> float:
-    return _metrics(bold).horizontalAdvance(text) / _MEASURED_AT
+def text_width(text: str, pixels: int, bold: bool = False) -> float:
+    return _metrics(bold).horizontalAdvance(text) * pixels / _MEASURED_AT
 
 
 @lru_cache
@@ -239,6 +234,7 @@ def _metrics(bold: bool) -> QFontMetricsF:
     return QFontMetricsF(fixed_font(_MEASURED_AT, bold))
 
 
+@lru_cache(maxsize=256)
 def one_line(name: str) -> str:
     name = " ".join(name[: 4 * _LONGEST_NAME].split())
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
 from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QRectF
@@ -47,6 +49,7 @@ class _Cell:
             block.write(left, middle - above, self.name, style.small, "muted")
 
 
+@lru_cache(maxsize=128)  # An edit leaves most terms as they were. What is cached must never be changed.
 def _cells(term: Term, style: Style, added: bool = False, named: bool = True) -> list[_Cell]:
     """A wide name hangs over the signs beside it, and outward from the term, so the numbers stay together."""
     cells = [_Cell(piece, style, named=named) for piece in term.pieces(style.digits, added)]
@@ -65,12 +68,13 @@ def _cells(term: Term, style: Style, added: bool = False, named: bool = True) ->
     return cells
 
 
+@lru_cache(maxsize=128)
 def _sign(text: str, style: Style, ink: str = "") -> _Cell:
     return _Cell(Piece(text), style, ink)
 
 
 def _width(cells: Sequence[_Cell]) -> float:
-    return sum(cell.width for cell in cells)
+    return sum([cell.before + cell.inner + cell.after for cell in cells])
 
 
 def _place(block: Block, cells: Sequence[_Cell], x: float, middle: float) -> float:
@@ -139,6 +143,7 @@ def set_in_line(equation: Equation, room: float, style: Style, named: bool = Tru
         lines = [[]]
     used = subject.width * len(lines[0])
     if used and len(opening := runs[0][0]) > 1 and used + _width(opening) <= room:
+        opening[1] = copy(opening[1])
         opening[1].before = max(
             0.0, opening[1].before - used - opening[0].width
         )  # Nothing is above the subject.

@@ -181,7 +181,7 @@ def test_walking_by_key_uncovers_one_result_at_a_time(opened):
     assert on_canvas(window, "Calories") == "?" and "186" not in painted(panel)
     press(window, "Right")
     assert "186" in painted(panel) and "24.3" not in painted(panel)
-    assert named(window, "This step").text().endswith("30 × 6.2 = 186")
+    assert named(window, "Working in hand").text().endswith("30 × 6.2 = 186")
     press(window, "End")
     assert on_canvas(window, "Calories") == "235.1"
     press(window, "Left")
@@ -203,7 +203,7 @@ def test_edits_in_mid_walk_keep_the_place(opened, qtbot):
     window, panel = opened(mazur())
     editor = window.editor
     editor.change_view(walk=Walk(position=14))
-    caption = named(window, "This step")
+    caption = named(window, "Working in hand")
     assert caption.text() == "o2: h2 × weight = 0.596884 × 0.55 = 0.328286"
     editor.edit_network("Add", lambda network: add_neuron(network, 1))
     qtbot.waitUntil(lambda: caption.text().startswith("o2: h2 × weight"))
@@ -257,6 +257,16 @@ def test_a_click_or_tab_moves_to_another_blank_and_keeps_the_answer(opened):
     )
     assert QApplication.focusWidget().accessibleName() == "Your answer for Calories"
     assert list(panel.checker.verdicts.values()) == ["right", "right"]
+
+
+def test_checking_gives_what_cannot_be_worked_out_but_not_what_the_teacher_covered(alone):
+    wide = alone(document_of(dense([[[0.5] * 100]]), [3] * 100), walk=Walk(checking=True))
+    assert "138" in painted(wide) and "1.5" not in painted(wide)
+    document = mazur()
+    covered = frozenset([document.structure.neurons[0].id])
+    panel = alone(document, walk=Walk(position=3, checking=True), covered=covered)
+    assert [each.answer.name for each in panel.checker.asked.values()] == ["h2 × weight"]
+    assert not any(secret in everything_said(panel) for secret in ("0.59327", "0.2373", "1.1059", "0.7513"))
 
 
 def test_check_my_working_goes_backward_through_mazurs_example(opened):

@@ -158,7 +158,7 @@ class ArithmeticPanel(Panel):
             text, slipped = self.checker.status()
             self._status.setText(text)
             set_property(self._status, "role", "problem" if slipped else "strong")
-            style = replace(style, boxed=self.checker.asked, judging=False)
+            style = style._replace(boxed=frozenset(self.checker.asked), judging=False)
             self.sheet.show_parts(lambda most: parts, style, False, afresh)
         else:
             self._status.setText("")

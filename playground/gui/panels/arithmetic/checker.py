@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox
 
 from playground.core.checking import ADVICE, Answer, Verdict, mark, questions
 from playground.core.errors import Refusal
+from playground.core.explain import covers
 from playground.core.walk import Step
 from playground.core.working import Equation, Number, Slot, Sum
 from playground.gui.panels.arithmetic.content import Part
@@ -51,8 +52,11 @@ class Checker(QObject):
         if step is None:
             self.answers.clear()
         self._equations = step.equations if step else []
-        fair = [each for each in questions(self._equations) if step and self._can_be_done(each, step)]
-        self.asked = {slot: each for each in fair if (slot := each.answer.slot)}
+        self.asked = {}
+        for each in questions(self._equations):
+            unknown = (n.slot for n in each.numbers if n.slot and n.slot not in self.asked)
+            if each.answer.slot and not any(map(self._is_withheld, unknown)):
+                self.asked[each.answer.slot] = each
         self._mark()
         if self.current not in self.asked:
             self._open(self._next_blank())
@@ -67,7 +71,7 @@ class Checker(QObject):
             if verdict != "right":
                 return f"{self._name(slot)}: {ADVICE[verdict]}", True
         if not self.asked:
-            return "Nothing to work out here. Press Next.", False
+            return "Nothing to work out here. Walk on.", False
         if self.all_right:
             return "✓ All right. Press Enter to go on.", False
         return f"{len(self.verdicts)} of {len(self.asked)} right. Type a number, then Enter.", False
@@ -111,18 +115,15 @@ class Checker(QObject):
             return True
         return key in (Qt.Key.Key_Up, Qt.Key.Key_Down)  # Stepping a guess would let a learner hunt.
 
-    @staticmethod
-    def _can_be_done(question: Sum, step: Step) -> bool:
-        """Not where it needs a number from earlier that the teacher has covered."""
-        return not any(n.slot and step.has_reached(n.slot) and step.hides(n.slot) for n in question.numbers)
+    def _is_withheld(self, slot: Slot) -> bool:
+        """By the teacher, whose cover stays on throughout."""
+        return self._step is not None and covers(self._step.chosen, slot)
 
     def _own(self, number: Number) -> Number:
-        assert self._step
-        if number.slot in self.asked and number.slot in self.answers and number.slot:
+        """What is not asked for, such as 776 small terms added up, is given."""
+        if number.slot and number.slot in self.asked and number.slot in self.answers:
             return number._replace(value=self.answers[number.slot].value)
-        # What cannot be worked out from the page, such as 773 small terms added up, is given.
-        given = number.slot not in self.asked and number.slot and not self._step.has_reached(number.slot)
-        return number if given and not self._step.chosen.any else number.behind(self._step.hides)
+        return number.behind(lambda slot: slot in self.asked or self._is_withheld(slot))
 
     def _take(self) -> bool:
         """Takes in what is in the box. False if it is no number."""

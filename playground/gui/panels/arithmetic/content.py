@@ -50,7 +50,8 @@ class Content:
         self.step = step = step_of(editor.stage)
         self.following = step is not None and (following or step.checking)
         self.checking = step is not None and step.checking
-        self.forward = step.forward if step else Forward(editor.result, editor.cover)
+        self.forward = Forward(editor.result, editor.cover)
+        self._products: dict[int, Sequence[Part]] = {}
         self.node = editor.view.neuron(self.structure)
         self.selected = next(reversed(editor.view.selection), None)
         chosen = editor.view.options.get(SHOW)
@@ -67,10 +68,12 @@ class Content:
         """`most` is how many rows and columns of a matrix there is room for."""
         if self.mode != "matrix":
             return self._equations
-        product = layer_product(self.forward, self.node, self.selected, self.hides, (most, most))
-        if len(self.structure.into(self.node.id)) > _MOST_IN_LINE:
-            return [product]
-        return [product, self.forward.weighted_sum(self.node).behind(self.hides)]
+        if most not in self._products:
+            product = layer_product(self.forward, self.node, self.selected, self.hides, (most, most))
+            is_short = len(self.structure.into(self.node.id)) <= _MOST_IN_LINE
+            line = [self.forward.weighted_sum(self.node).behind(self.hides)] if is_short else []
+            self._products[most] = [product, *line]
+        return self._products[most]
 
     def as_text(self) -> str:
         digits = look().digits
@@ -82,13 +85,15 @@ class Content:
         return self.mode == "terms" and self.node.activation.name != "linear" and not apart
 
     @cached_property
-    def _equations(self) -> list[Part]:
+    def _equations(self) -> Sequence[Part]:
+        if not self.step and not self.editor.cover.any:
+            return self._uncovered()
         return [part if isinstance(part, str) else part.behind(self.hides) for part in self._uncovered()]
 
     def _uncovered(self) -> Sequence[Equation | str]:
         step, node = self.step if self.following else None, self.node
         if step and step.kind == "finish":
-            return [step.caption(look().digits)]
+            return [step.caption(look().digits), *(step.backward.neuron(node) if step.is_backward else ())]
         if step and (self.checking or step.kind in ("inputs", "error")):
             return step.equations
         if step and step.stop and step.is_backward:

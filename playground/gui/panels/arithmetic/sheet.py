@@ -1,7 +1,6 @@
 """The surface that the arithmetic is painted on, at the largest size that fits."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
@@ -178,14 +177,14 @@ class Sheet(QAbstractScrollArea):
 
     def _try(self, fit: _Fit, room: float, height: float, insist: bool) -> bool:
         size, small = font(fit.size).pixelSize(), font(max(11.5, 0.6 * fit.size)).pixelSize()
-        style = replace(self._base, size=size, small=small, compact=fit.compact, ledger=fit.ledger)
+        style = self._base._replace(size=size, small=small, compact=fit.compact, ledger=fit.ledger)
         blocks: list[Block] = []
         for part in self._parts(fit.most):
             blocks.append(self._set(part, room, style))
-            if not insist and (blocks[-1].width > room + 0.5 or Page.of(blocks, room, style).height > height):
+            if not insist and (blocks[-1].width > room + 0.5 or blocks[-1].height > height):
                 return False
         self.page, self.style_used = Page.of(blocks, room, style), style
-        return True
+        return insist or self.page.height <= height
 
     def _set(self, part: Part, room: float, style: Style) -> Block:
         if isinstance(part, LayerProduct):
