@@ -14,6 +14,7 @@ from playground.core.structure import Node, Ref, Structure
 from playground.core.working import ALONE, TIMES, Equation, Form, Number, Slot, Term, added_up
 
 MOST_TERMS, _LARGEST = 12, 8  # Of more than the first, only the largest are shown, and the rest as one.
+ALWAYS_SHOWN = ("feature", "input", "target")  # Preparing what was typed. The graph never covers these.
 _LARGEST_POWER = 700  # e to a larger power overflows.
 
 _DERIVED = {
@@ -73,7 +74,7 @@ def value_slot(node: Node) -> Slot | None:
 
 def covers(cover: Cover, slot: Slot) -> bool:
     """Whether showing this number would give away something that is covered."""
-    if not cover.any or slot.kind in ("feature", "input", "target"):
+    if not cover.any or slot.kind in ALWAYS_SHOWN:
         return False
     if slot.kind in ("product", "rest", "sum", "output", "prediction", "power"):
         return cover.hides(slot.ref)
@@ -129,7 +130,8 @@ class Forward:
         ]
         is_last = node.activation.name == "linear"
         unit = self.structure.unit(node.id) if is_last and not is_scaled(node) else ""
-        subject = self.name(node) if is_last else "Sum"
+        name = self.name(node)
+        subject = name if is_last else "Weighted sum" if name.casefold() == "sum" else "Sum"
         return added_up(subject, terms, self.sum(node), unit, ". ".join(filter(None, notes)))
 
     def after_sum(self, node: Node) -> list[Equation]:

@@ -12,7 +12,7 @@ from playground.core.explain import is_plain, is_scaled, largest, weights_into
 from playground.core.structure import Node, Structure
 from playground.core.working import Slot
 
-_ERROR_KINDS = ("target", "miss", "misses", "error", "pool", "pooled", "pools")
+_ERROR_KINDS = ("miss", "misses", "error", "pool", "pooled", "pools")
 _BACKWARD_KINDS = ("share", "shares", "blame", "slope", "delta", "gradient", "new")
 
 
@@ -91,8 +91,6 @@ class Itinerary:
             kind = "error"
         elif slot.kind in _BACKWARD_KINDS:
             kind = "backward"
-        elif node.role == "input":
-            kind = "inputs"
         else:
             own = slot.kind in ("product", "rest", "sum") or not node.activation.curve.joint
             kind = "forward" if own else "softmax"

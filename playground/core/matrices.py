@@ -99,11 +99,13 @@ def layer_product(
         title = f"after {curved.pop()}" if alike else "after activations"
         grids.append(vector("→", title, [forward.value(row) if row else None for row in rows]))
     return LayerProduct(
-        grids, [forward.name(row) if row else "" for row in rows], _note(forward, node, len(feeders))
+        grids,
+        [forward.name(row) if row else "" for row in rows],
+        _note(forward, node, len(feeders), None in rows or None in columns),
     )
 
 
-def _note(forward: Forward, node: Node, width: int) -> str:
+def _note(forward: Forward, node: Node, width: int, cut: bool) -> str:
     structure = forward.structure
     layer = structure.layers[node.layer]
     if not width:
@@ -112,8 +114,8 @@ def _note(forward: Forward, node: Node, width: int) -> str:
         note = "A number times a vector: one input multiplies every weight" if len(layer) > 1 else ""
         return note or "One number times another"
     note = "A dot product: multiply the lit row by the lit column, pair by pair, and add up"
-    if len(layer) > 1:
-        note += f". The weights have {len(layer):,} rows (to) and {width:,} columns (from)"
+    if cut:
+        note += f". In full there are {len(layer):,} × {width:,} weights"
     if sum(len(weights_into(structure, each.id)) for each in layer) < width * len(layer):
         note += f". {ABSENT} is no connection, which counts as 0"
     return note

@@ -9,7 +9,7 @@ import numpy as np
 from playground.core.cover import Cover
 from playground.core.document import Document
 from playground.core.engine import Result
-from playground.core.explain import MOST_TERMS, Forward, covers, largest
+from playground.core.explain import ALWAYS_SHOWN, MOST_TERMS, Forward, covers, largest
 from playground.core.itinerary import Itinerary, itinerary_for
 from playground.core.numbers import format_number
 from playground.core.stage import Stage
@@ -56,6 +56,8 @@ class Step:
         return covers(self.chosen, slot) or not self.has_reached(slot)
 
     def has_reached(self, slot: Slot) -> bool:
+        if slot.kind in ALWAYS_SHOWN:
+            return True
         leg = self.route.leg_of(slot)
         if leg != self._leg or self.checking:
             return leg < self._leg
@@ -112,7 +114,7 @@ class Step:
             return "Every result is covered. Guess the first, then walk on."
         if self.kind == "finish":
             return self._ending(digits)
-        if self.checking:
+        if self.checking and self.kind != "inputs":
             return f"{self.title()}: type your own working in the Arithmetic panel."
         equations = [equation.behind(self.hides) for equation in self.equations]
         if len(self.nodes) > 1 and self.kind == "backward":

@@ -59,8 +59,6 @@ class Worksheet:
         return cover
 
     def is_blank(self, slot: Slot) -> bool:
-        if slot.kind in ("feature", "input"):  # Asked for only along with everything else.
-            return self._is_whole
         return slot.kind not in _GIVEN and covers(self.cover, slot)
 
     def sections(self) -> list[Section]:
@@ -70,8 +68,9 @@ class Worksheet:
         few = len(structure.neurons) <= _FEW
         neurons = [node for node in structure.neurons if few or self.cover.hides(node.id)]
         sections = []
-        if 0 < len(self._prepared) <= _FEW:
-            sections.append(Section("Prepare the inputs", forward.inputs(self._prepared)))
+        prepared = [node for node in structure.inputs if not is_plain(node)]
+        if 0 < len(prepared) <= _FEW:
+            sections.append(Section("See how the inputs are prepared", forward.inputs(prepared)))
         joint = [node for node in neurons if node.activation.curve.joint]
         for node in neurons:
             own = [forward.weighted_sum(node)] if node in joint else forward.neuron(node)
@@ -87,14 +86,6 @@ class Worksheet:
                     Section(f"Go backward through {structure.name(node.id)}", backward.neuron(node))
                 )
         return sections
-
-    @cached_property
-    def _prepared(self) -> list[Node]:
-        return [node for node in self.document.structure.inputs if not is_plain(node)]
-
-    @cached_property
-    def _is_whole(self) -> bool:
-        return len(self._prepared) <= _FEW and bool(self.cover.products.all())
 
 
 def ids_of(nodes: Iterable[Node]) -> frozenset[Ref]:

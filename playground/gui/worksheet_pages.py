@@ -15,7 +15,7 @@ from playground.gui.typeset.blocks import Block, Page, Style, one_line, text_wid
 from playground.gui.typeset.equations import set_equation
 
 _INK = replace(CONTRAST, positive="#000000", negative="#000000", muted="#444444", outline="#555555")
-_MARGIN, _SIZE, _SMALL, _PICTURE_HEIGHT = 56, 15, 10, 300  # In pixels, at 96 to the inch.
+_MARGIN, _SIZE, _SMALL, _PICTURE_HEIGHT = 56, 15, 10, 400  # In pixels, at 96 to the inch.
 
 
 def pages_pdf(sheet: Worksheet, key: bool = True) -> bytes:
@@ -106,7 +106,7 @@ class _Printer:
 
     def _put_picture(self, picture: Picture) -> None:
         size = picture.size
-        scale = min(self._area.width() / size.width(), _PICTURE_HEIGHT / size.height(), 0.9)
+        scale = min(self._area.width() / size.width(), _PICTURE_HEIGHT / size.height(), 0.75)
         self._paint(picture.paint, scale, (self._area.width() - scale * size.width()) / 2)
         self._y += scale * size.height() + 10
 

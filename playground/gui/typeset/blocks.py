@@ -107,7 +107,9 @@ class Figure:
     def place(self, block: Block, x: float, middle: float) -> None:
         middle -= LIFT * self.style.size * self.raised
         if self.look:
-            half = self.pixels * (0.6 if self.look == "cover" else 0.84)
+            half = self.pixels * (
+                0.84 if self.look == "box" else 0.4 if self.raised and self.style.paper else 0.6
+            )
             area = QRectF(x, middle - half, self.width, 2 * half)
             block.zones.append(Zone(area, None, (self.number.slot,), self.look))
         ink = {"result": "text", "signed": "negative" if self.number.value < 0 else "positive"}.get(

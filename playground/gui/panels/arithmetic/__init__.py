@@ -200,7 +200,9 @@ class ArithmeticPanel(Panel):
             return
         walk = Walk("neuron", checking=True)
         route, backward = route_of(editor.document, walk), content.mode == "backward"
-        start = route.position("error", editor.structure.outputs[0].id) if backward else 1
+        structure = editor.structure
+        kind, first = ("error", structure.outputs[0]) if backward else ("forward", structure.neurons[0])
+        start = route.position(kind, first.id)
         if editor.view.selection or content.following:
             start = route.position("backward" if backward else "forward", content.node.id)
         editor.change_view(walk=replace(walk, position=start or 1))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox
 
 from playground.core.checking import ADVICE, Answer, Verdict, mark, questions
 from playground.core.errors import Refusal
-from playground.core.explain import covers
+from playground.core.explain import ALWAYS_SHOWN, covers
 from playground.core.walk import Step
 from playground.core.working import Equation, Number, Slot, Sum
 from playground.gui.panels.arithmetic.content import Part
@@ -55,8 +55,9 @@ class Checker(QObject):
         self.asked = {}
         for each in questions(self._equations):
             unknown = (n.slot for n in each.numbers if n.slot and n.slot not in self.asked)
-            if each.answer.slot and not any(map(self._is_withheld, unknown)):
-                self.asked[each.answer.slot] = each
+            slot = each.answer.slot
+            if slot and slot.kind not in ALWAYS_SHOWN and not any(map(self._is_withheld, unknown)):
+                self.asked[slot] = each
         self._mark()
         if self.current not in self.asked:
             self._open(self._next_blank())
