@@ -68,7 +68,7 @@ def _parser() -> _Parser:
     parser = _Parser(
         prog=NAME,
         usage=f"{NAME} [SOURCE or TABLE]\n       {NAME} COMMAND ...",
-        description=f"See how a neural network works. With no command, opens the window. SOURCE is {_SOURCE}.",
+        description=f"With no command, opens the window. SOURCE is {_SOURCE}.",
     )
     parser.add_argument("--self-test", action="store_true", help="try every example and feature, then exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog=NAME)
@@ -126,7 +126,7 @@ def _predict(options: argparse.Namespace) -> None:
         _note(table.notes)
     else:
         rows = np.array([_typed_row(document, options.input) if options.input else document.row])
-    predictions, gaps = document.network.predict(rows), np.isnan(rows).any(axis=1)
+    predictions, gaps = document.network.predict(rows), np.asarray(np.isnan(rows).any(axis=1))
     predictions[gaps] = np.nan
     overflows = ~np.isfinite(predictions) & ~gaps[:, np.newaxis]
     cells = np.where(overflows, "overflow", predictions.astype(object)) if overflows.any() else predictions

@@ -15,7 +15,7 @@ ALL = (*SMOOTH, "relu", "leaky_relu", "step")
 
 
 def random_network(seed, activations=ALL, features=True, marks=True, most_hidden=7):
-    """Any acyclic graph: skips, dead ends, absent biases, mixed activations, softmax, derived and scaled nodes."""
+    """Any acyclic graph: skips, dead ends, absent biases, mixed activations, derived and scaled nodes."""
     rng = random.Random(seed)
     ids = iter(range(1, 10_000))
 

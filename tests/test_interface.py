@@ -114,7 +114,7 @@ def test_save_and_load_are_exact(tmp_path):
 
 
 def test_importing_the_package_and_predicting_load_no_qt():
-    script = "import sys, playground.cli; playground.cli.main(['predict', 'jogging']); sys.exit('PySide6' in sys.modules)"
+    script = "import sys, playground.cli as c; c.main(['predict', 'xor']); sys.exit('PySide6' in sys.modules)"
     assert without_display("-c", script).returncode == 0
 
 

@@ -180,6 +180,8 @@ class Activation:
     parameter: float | None = None
 
     def __post_init__(self) -> None:
+        words = self.name.lower().replace("-", " ").split()  # So that "Leaky ReLU" will do.
+        object.__setattr__(self, "name", "_".join(words))
         if self.name not in CURVES:
             raise Refusal(f"There is no activation called {self.name!r}. Choose from {', '.join(CURVES)}.")
         if self.name == "step" and self.parameter not in (None, 0, 1):

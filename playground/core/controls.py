@@ -1,5 +1,7 @@
 """What a lesson can hide or lock, and the check that keeps a lock."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from playground.core.document import Document
@@ -51,7 +53,7 @@ def broken_lock(view: View, old: Document, new: Document) -> str | None:
             return before.name(ref)
     carried = old.network.carried_to(new.network)
     moved = carried.effective != new.network.effective
-    changed = {
+    changed: dict[str, Callable[[], object]] = {
         "inputs": lambda: any(
             new.inputs.get(field_id, value) != value for field_id, value in old.inputs.items()
         ),

@@ -14,7 +14,7 @@ class Slot(NamedTuple):
 
 
 def columns(structure: Structure) -> list[list[Slot]]:
-    """Top to bottom. A lane keeps the height of the node that it comes from, so that few connections cross."""
+    """Top to bottom. A lane keeps the height of its node, so that few connections cross."""
     layers = np.array([node.layer for node in structure.nodes] + [0])
     furthest = np.zeros(len(layers), np.int64)
     np.maximum.at(furthest, structure.source_places, layers[structure.destination_places])

@@ -19,7 +19,7 @@ class LayerMatrix:
 
 
 def layer_matrix(structure: Structure, layer: int) -> LayerMatrix:
-    """Its columns are the layer before, any earlier node that skips to this layer, and the bias if there is one."""
+    """Its columns are any earlier node that skips to this layer, the layer before, and any bias."""
     span, neurons = structure.layer_spans[layer], structure.layers[layer]
     before = [structure.place[node.id] for node in structure.layers[layer - 1]]
     places = np.union1d(structure.source_places[span], before)

@@ -60,7 +60,7 @@ def _not_a_number(text: str) -> Refusal:
 
 
 def format_number(value: float, digits: int = DIGITS) -> str:
-    """At most `digits` significant digits, except that a whole part is never blurred: 235.1, 0.00407, 1234567."""
+    """At most `digits` significant digits, but a whole part stays whole: 235.1, 0.00407, 1234567."""
     if not math.isfinite(value):
         return OVERFLOW
     size = abs(value)

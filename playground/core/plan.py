@@ -57,7 +57,7 @@ class Plan:
         features = fields[self._columns]
         for place, feature in self._derived:
             features[place] = feature.value([fields[column[field_id]] for field_id in feature.fields])
-        return (features - self.input_offsets) / self.input_scales
+        return np.asarray((features - self.input_offsets) / self.input_scales)
 
     def predictions(self, outputs: Floats) -> Floats:
         """[row][output] in real units, from the output nodes' rows of a buffer."""

@@ -40,7 +40,7 @@ class Slopes:
     def inputs(self) -> Floats:
         """By each input field. A category has no slope, and is given 0."""
         structure = self._network.structure
-        columns, places, factors = [], [], []
+        columns, places, factors = list[int](), list[int](), list[float]()
         row = self._row.tolist()
         with np.errstate(all="ignore"):
             for place, node in enumerate(structure.inputs):

@@ -44,7 +44,7 @@ class View:
         return replace(self, selection=selection, locked=locked, covered=covered)
 
     def neuron(self, structure: Structure) -> Node:
-        """The neuron in focus: the selected one, the one that a selected weight feeds, or the first output."""
+        """The neuron in focus: the one that is selected or that the selection feeds, or the first output."""
         for ref in self.selection[-1:]:
             node = structure.node(ref[1] if isinstance(ref, tuple) else ref)
             if node.role != "input":

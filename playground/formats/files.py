@@ -14,7 +14,7 @@ def read_bytes(path: Path) -> bytes:
     try:
         check_file_size(path.stat().st_size)
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)  # A pipe or device reports no size.
+            data = file.read(-1 if path.is_file() else MAX_FILE_BYTES + 1)  # A pipe reports no size.
     except OSError as error:
         raise Refusal(f"Cannot open {path.name or path}: {_cause(error)}.") from error
     check_file_size(len(data))

@@ -1,6 +1,7 @@
 """The .playground file: versioned, readable JSON with an exact round trip. See docs/file-format.md."""
 
 import dataclasses
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, get_origin
 
@@ -79,9 +80,14 @@ def decode(data: bytes) -> Document:
     except (msgspec.DecodeError, RecursionError, OverflowError) as error:
         if isinstance(error.__cause__, Refusal):
             raise error.__cause__ from None
-        raise Refusal(
-            f"The file is damaged: {str(error).rstrip('.') if data.strip() else 'it is empty'}."
-        ) from error
+        raise Refusal(f"The file is damaged: {_cause(error, data)}.") from error
+
+
+def _cause(error: Exception, data: bytes) -> str:
+    def as_line(place: re.Match[str]) -> str:
+        return "line " + str(data.count(b"\n", 0, int(place[1])) + 1)
+
+    return re.sub(r"byte (\d+)", as_line, str(error).rstrip(".")) if data.strip() else "it is empty"
 
 
 def summary(data: bytes) -> Summary:

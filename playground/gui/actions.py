@@ -82,6 +82,16 @@ def _toggle_cover(window: "Window") -> None:
     )
 
 
+def _toggle_walk(window: "Window") -> None:
+    """A panel that would have to wait gives way to the arithmetic."""
+    editor, view = window.editor, window.editor.view
+    waits = any(kind.name == view.panel and kind.gives_away for kind in PANELS)
+    if view.walk or "panel.arithmetic" in view.hidden or not (waits or not (view.panel or editor.presenting)):
+        editor.change_view(walk=None if view.walk else Walk())
+    else:
+        editor.change_view(walk=Walk(), panel="arithmetic")
+
+
 def _rename(window: "Window") -> None:
     window.canvas.in_place.edit_name(building.selected_nodes(window.editor)[-1].id)
 
@@ -98,7 +108,6 @@ def _panel_command(number: int, kind: PanelKind) -> Command:
 
 
 # A text names a submenu that `menus` fills, and None is a dividing line.
-# fmt: off
 MENUS: dict[str, tuple[Command | str | None, ...]] = {
     "&File": (
         Command("new", "New network…", later("new_network", "new_network"), (Standard.New,)),
@@ -110,69 +119,166 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
         None,
         Command("save", "Save", lambda w: w.files.save(), (Standard.Save,)),
         Command("save_as", "Save as…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
-        Command("restore", "Restore example", lambda w: w.files.restore_example(), enabled=lambda w: w.files.example),
+        Command(
+            "restore",
+            "Restore example",
+            lambda w: w.files.restore_example(),
+            enabled=lambda w: w.files.example,
+        ),
         None,
         Command("export_picture", "Export picture…", later("exporting", "export_picture"), ("Ctrl+E",)),
-        Command("export_worksheet", "Export worksheet…", later("worksheet", "export_worksheet"), enabled=_is_teacher),
+        Command(
+            "export_worksheet",
+            "Export worksheet…",
+            later("worksheet", "export_worksheet"),
+            enabled=_is_teacher,
+        ),
         Command("export_onnx", "Export ONNX…", later("exporting", "export_onnx")),
         None,
         Command("close", "Close window", lambda w: w.close(), ("Ctrl+W",)),
         Command("quit", "Quit", lambda w: QApplication.closeAllWindows(), ("Ctrl+Q",)),
     ),
     "&Edit": (
-        Command("undo", "Undo", lambda w: w.editor.undo(), (Standard.Undo,), "arrow-u-up-left",
-                lambda w: w.editor.history.undo_label is not None),
-        Command("redo", "Redo", lambda w: w.editor.redo(), (Standard.Redo, "Ctrl+Y", "Ctrl+Shift+Z"), "arrow-u-up-right",
-                lambda w: w.editor.history.redo_label is not None),
+        Command(
+            "undo",
+            "Undo",
+            lambda w: w.editor.undo(),
+            (Standard.Undo,),
+            "arrow-u-up-left",
+            lambda w: w.editor.history.undo_label is not None,
+        ),
+        Command(
+            "redo",
+            "Redo",
+            lambda w: w.editor.redo(),
+            (Standard.Redo, "Ctrl+Y", "Ctrl+Shift+Z"),
+            "arrow-u-up-right",
+            lambda w: w.editor.history.redo_label is not None,
+        ),
         None,
         Command("copy_picture", "Copy picture", later("exporting", "copy_picture"), ("Ctrl+Shift+C",)),
-        Command("select_all", "Select all", lambda w: w.editor.select(w.editor.structure.place), (Standard.SelectAll,),
-                on_canvas=True),
+        Command(
+            "select_all",
+            "Select all",
+            lambda w: w.editor.select(w.editor.structure.place),
+            (Standard.SelectAll,),
+            on_canvas=True,
+        ),
         Command("rename", "Rename", _rename, ("F2",), enabled=_has_nodes, on_canvas=True),
-        Command("duplicate", "Duplicate", lambda w: building.duplicate(w.editor), ("Ctrl+D",), enabled=_has_nodes),
-        Command("delete", "Delete", lambda w: building.delete(w.editor), ("Del", "Backspace"), enabled=_has_selection,
-                on_canvas=True),
+        Command(
+            "duplicate", "Duplicate", lambda w: building.duplicate(w.editor), ("Ctrl+D",), enabled=_has_nodes
+        ),
+        Command(
+            "delete",
+            "Delete",
+            lambda w: building.delete(w.editor),
+            ("Del", "Backspace"),
+            enabled=_has_selection,
+            on_canvas=True,
+        ),
         None,
-        Command("off", "Switched off", lambda w: building.toggle_off(w.editor), ("Ctrl+K",),
-                enabled=lambda w: building.switchable(w.editor), checked=lambda w: building.is_off(w.editor)),
-        Command("frozen", "Frozen in training", lambda w: building.toggle_frozen(w.editor),
-                enabled=lambda w: w.editor.view.selection, checked=lambda w: building.is_frozen(w.editor)),
+        Command(
+            "off",
+            "Switched off",
+            lambda w: building.toggle_off(w.editor),
+            ("Ctrl+K",),
+            enabled=lambda w: building.switchable(w.editor),
+            checked=lambda w: building.is_off(w.editor),
+        ),
+        Command(
+            "frozen",
+            "Frozen in training",
+            lambda w: building.toggle_frozen(w.editor),
+            enabled=lambda w: w.editor.view.selection,
+            checked=lambda w: building.is_frozen(w.editor),
+        ),
         None,
         Command("reset", "Reset to the start", lambda w: w.editor.edit("Reset", Document.reset), ("Ctrl+R",)),
-        Command("pin", "Pin as start", lambda w: w.editor.edit("Pin as start", Document.pinned), ("Ctrl+Shift+R",)),
+        Command(
+            "pin", "Pin as start", lambda w: w.editor.edit("Pin as start", Document.pinned), ("Ctrl+Shift+R",)
+        ),
     ),
     "&Network": (
-        Command("add_input", "Add input", lambda w: building.add_input(w.editor), ("Ctrl+I",), "plus", _can_build),
-        Command("add_neuron", "Add neuron", lambda w: building.add_neuron(w.editor), ("Ctrl+J",), "plus", _can_build),
-        Command("add_output", "Add output", lambda w: building.add_output(w.editor), ("Ctrl+U",), "plus", _can_build),
-        Command("add_layer", "Add layer", lambda w: building.add_layer(w.editor), ("Ctrl+L",), "plus", _can_build),
-        Command("remove_layer", "Remove layer", lambda w: building.remove_layer(w.editor), ("Ctrl+Shift+L",),
-                enabled=lambda w: _can_build(w) and len(w.editor.structure.layers) > 2),
+        Command(
+            "add_input", "Add input", lambda w: building.add_input(w.editor), ("Ctrl+I",), "plus", _can_build
+        ),
+        Command(
+            "add_neuron",
+            "Add neuron",
+            lambda w: building.add_neuron(w.editor),
+            ("Ctrl+J",),
+            "plus",
+            _can_build,
+        ),
+        Command(
+            "add_output",
+            "Add output",
+            lambda w: building.add_output(w.editor),
+            ("Ctrl+U",),
+            "plus",
+            _can_build,
+        ),
+        Command(
+            "add_layer", "Add layer", lambda w: building.add_layer(w.editor), ("Ctrl+L",), "plus", _can_build
+        ),
+        Command(
+            "remove_layer",
+            "Remove layer",
+            lambda w: building.remove_layer(w.editor),
+            ("Ctrl+Shift+L",),
+            enabled=lambda w: _can_build(w) and len(w.editor.structure.layers) > 2,
+        ),
         None,
-        Command("matrix", "Edit weights as a matrix", later("matrix_editor", "edit_matrix"), ("Ctrl+Shift+M",)),
-        Command("image_grid", "Inputs as a picture", later("image_grid", "toggle_image_grid"), enabled=_can_build,
-                checked=lambda w: w.editor.structure.image_shape),
+        Command(
+            "matrix", "Edit weights as a matrix", later("matrix_editor", "edit_matrix"), ("Ctrl+Shift+M",)
+        ),
+        Command(
+            "image_grid",
+            "Inputs as a picture",
+            later("image_grid", "toggle_image_grid"),
+            enabled=_can_build,
+            checked=lambda w: w.editor.structure.image_shape,
+        ),
         Command("tidy", "Tidy", lambda w: w.tidy(), ("Ctrl+T",), "magic-wand"),
         None,
         Command("next_row", "Next row", lambda w: turn_row(w.editor, 1), ("Alt+Down",), enabled=_has_rows),
-        Command("previous_row", "Previous row", lambda w: turn_row(w.editor, -1), ("Alt+Up",), enabled=_has_rows),
-        Command("walk", "Walk through", lambda w: w.editor.change_view(walk=None if w.editor.view.walk else Walk()),
-                ("F8",), "path", checked=lambda w: w.editor.view.walk),
-        Command("train", "Train or pause", later("trainer", "toggle_training"), ("F9",),
-                enabled=lambda w: "panel.train" not in w.editor.view.hidden),
+        Command(
+            "previous_row", "Previous row", lambda w: turn_row(w.editor, -1), ("Alt+Up",), enabled=_has_rows
+        ),
+        Command("walk", "Walk through", _toggle_walk, ("F8",), "path", checked=lambda w: w.editor.view.walk),
+        Command(
+            "train",
+            "Train or pause",
+            later("trainer", "toggle_training"),
+            ("F9",),
+            enabled=lambda w: "panel.train" not in w.editor.view.hidden,
+        ),
     ),
     "&View": (
         *(_panel_command(number, kind) for number, kind in enumerate(PANELS, 1)),
         None,
-        Command("library", "Library", lambda w: w.toggle_side("library"), checked=lambda w: w.shows_side("library")),
-        Command("inspector", "Inspector", lambda w: w.toggle_side("inspector"), checked=lambda w: w.shows_side("inspector")),
+        Command(
+            "library",
+            "Library",
+            lambda w: w.toggle_side("library"),
+            checked=lambda w: w.shows_side("library"),
+        ),
+        Command(
+            "inspector",
+            "Inspector",
+            lambda w: w.toggle_side("inspector"),
+            checked=lambda w: w.shows_side("inspector"),
+        ),
         Command("focus_canvas", "Go to the network", lambda w: w.focus_canvas(), ("F6",)),
         None,
         Command("zoom_in", "Zoom in", lambda w: w.canvas.zoom_by(1.4), (Standard.ZoomIn, "Ctrl+=")),
         Command("zoom_out", "Zoom out", lambda w: w.canvas.zoom_by(1 / 1.4), (Standard.ZoomOut,)),
         Command("fit", "Fit", lambda w: w.canvas.fit(), ("Ctrl+0",)),
         None,
-        "Line width shows", "Digits", "Text size", "Theme",
+        "Line width shows",
+        "Digits",
+        "Text size",
+        "Theme",
     ),
     "&Lesson": (
         Command("next_page", "Next page", lambda w: _turn(w, 1), ("PgDown",)),
@@ -182,9 +288,13 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
         Command("search", "Search examples", lambda w: w.search_examples(), (Standard.Find,)),
         None,
         Command("present", "Present", later("present", "toggle_present"), ("F5",), "projector-screen"),
-        Command("cover", "Cover the outputs", _toggle_cover, ("Ctrl+B",), checked=lambda w: w.editor.view.covered),
+        Command(
+            "cover", "Cover the outputs", _toggle_cover, ("Ctrl+B",), checked=lambda w: w.editor.view.covered
+        ),
         None,
-        Command("edit_lesson", "Write a lesson", later("lesson.authoring", "edit_lesson"), enabled=_is_teacher),
+        Command(
+            "edit_lesson", "Write a lesson", later("lesson.authoring", "edit_lesson"), enabled=_is_teacher
+        ),
         Command("hand_out", "Hand out…", later("lesson.handing_out", "hand_out"), enabled=_is_teacher),
         Command("review", "Review a folder…", later("lesson.review", "review_folder")),
         Command("add_folder", "Add a folder to the library…", lambda w: w.library.add_folder()),
@@ -195,6 +305,5 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
         Command("about", "About Network Playground", later("help", "show_about")),
     ),
 }
-# fmt: on
 
 COMMANDS = {entry.id: entry for entries in MENUS.values() for entry in entries if isinstance(entry, Command)}

@@ -87,7 +87,8 @@ def report_exception(kind: type[BaseException], error: BaseException, trace: Tra
     """Qt carries on after an exception in a slot, so without this a view could go stale unnoticed."""
     text = str(error)
     if not isinstance(error, Refusal):
-        text = f"Something went wrong ({kind.__name__}: {text[:200]}). The details are in {log_exception(error)}."
+        cause = f"{kind.__name__}: {text[:200]}"
+        text = f"Something went wrong ({cause}). The details are in {log_exception(error)}."
     for window in Window.all:
         window.editor.notify(text, way_out=("Save your work", window.files.save))
 

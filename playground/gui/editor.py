@@ -131,7 +131,8 @@ class Editor(QObject):
     @property
     def cover(self) -> Cover:
         chosen = self._once("cover", lambda: Cover.of(self.structure, self.view.covered))
-        return self._once("both covers", lambda: chosen | stage.cover) if (stage := self.stage) else chosen
+        stage = self.stage
+        return self._once("both covers", lambda: chosen | stage.cover) if stage else chosen
 
     @property
     def focus(self) -> Ref | None:
@@ -157,7 +158,7 @@ class Editor(QObject):
         locks: bool = True,
         training: bool = False,
     ) -> bool:
-        """Makes `document` the present one, as an undo step. Calls in a row with one `gesture` share a step."""
+        """Makes `document` the present one, as an undo step. Calls in a row with one `gesture` share it."""
         if locks and self.view.locked and (name := broken_lock(self.view, self.document, document)):
             self.notify(f"This page has locked: {name}.")
             self._announce(Change.VALUES | Change.SETTINGS | Change.DATA)  # Puts back what a box may show.

@@ -30,7 +30,7 @@ _MOST_RECENT = 8
 
 
 class Files(QObject):
-    """The document is an example, whose edits are kept silently, or the user's own, which is saved on request."""
+    """An example's edits are kept silently. The user's own document is saved on request, and autosaved."""
 
     moved = Signal()  # Another source, or a change in the library's marks or in what is unsaved.
     _write_failed = Signal(str)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
@@ -23,6 +23,7 @@ from playground.formats.files import read_bytes
 from playground.gui import kept_examples
 from playground.gui.dialogs import ask_folder
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.files import Files
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
@@ -31,6 +32,7 @@ from playground.gui.theme import colours, font, px
 from playground.gui.widgets.basics import column, label, tip_text
 
 _MOST_IN_FOLDER = 200
+_MARGINS = (10, 10, 8, 0)
 _MARK_ICONS = {"complete": "check-bold", "edited": "pencil-simple-fill"}
 
 
@@ -69,20 +71,7 @@ def _summary(path: Path, modified: float) -> native.Summary:
 
 
 class _Lines(QStyledItemDelegate):
-    """Wraps titles, which Qt would cut short under a style sheet, and puts the marks in the margin."""
-
-    def __init__(self, view: QListWidget) -> None:
-        super().__init__(view)
-        self._view = view
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        if not index.flags() & Qt.ItemFlag.ItemIsSelectable:
-            return QSize(0, px(34))
-        room = QRect(0, 0, self._view.viewport().width() - px(24), 1000)
-        return QSize(
-            0,
-            QFontMetrics(font()).boundingRect(room, Qt.TextFlag.TextWordWrap, index.data()).height() + px(11),
-        )
+    """Wraps titles, and puts the marks in the margin."""
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -137,8 +126,9 @@ class Library(Follower):
         self.list.customContextMenuRequested.connect(self._show_menu)
         self.list.itemSelectionChanged.connect(self._open_selected)
         self._nothing = label("No example matches. Try a word such as bias or train.", "muted", wrap=True)
-        self.setLayout(column(self.search, self._nothing, self.list, margins=(10, 10, 8, 0), spacing=4))
-        self.layout().setStretch(2, 1)  # type: ignore[union-attr]
+        layout = column(self.search, self._nothing, self.list, margins=_MARGINS, spacing=4)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
         files.moved.connect(self._mark)
 
     def refresh(self, change: Change) -> None:
@@ -183,7 +173,24 @@ class Library(Follower):
                 QListWidgetItem(entry.title, self.list)
                 self._rows.append(entry)
         self._nothing.setVisible(not self._rows)
+        self._size_rows()
         self._mark()
+
+    @reporting
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._size_rows()
+
+    def _size_rows(self) -> None:
+        metrics, bar = QFontMetrics(font()), self.list.verticalScrollBar().sizeHint().width()
+        room = QRect(0, 0, self.width() - _MARGINS[0] - _MARGINS[2] - bar - px(8) - px(16), 1000)
+        for number, entry in enumerate(self._rows):
+            text = (
+                metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, entry.title).height()
+                if entry
+                else px(23)
+            )
+            self.list.item(number).setSizeHint(QSize(0, text + px(11)))
 
     def _add_heading(self, text: str) -> None:
         QListWidgetItem(text.upper(), self.list).setFlags(Qt.ItemFlag.NoItemFlags)

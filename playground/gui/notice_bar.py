@@ -43,7 +43,7 @@ class NoticeBar(QFrame):
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._text, notice.text))
 
     def _expire(self, change: Change) -> None:
-        """A notice is about the network as it was. Going away in mid-drag would move things, so values leave it."""
+        """A change of value leaves it, since going away in mid-drag would move things under the pointer."""
         if self.notice and change & (Change.OPENED | Change.STRUCTURE):
             self.dismiss()
 

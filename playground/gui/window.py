@@ -15,6 +15,7 @@ from playground.formats.links import is_link
 from playground.gui import building
 from playground.gui.appearance import Appearance
 from playground.gui.canvas.area import CanvasArea
+from playground.gui.canvas.view import Canvas
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.files import Files
@@ -34,6 +35,11 @@ _WIDE = 1200
 
 class Window(QMainWindow):
     all: ClassVar[list["Window"]] = []  # Python would otherwise free an open window that nobody holds.
+
+    editor: Editor
+    files: Files
+    library: Library
+    canvas: Canvas
 
     def __init__(self, work: str | Path | Document | None = None) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Starting, editing, switching and memory, in the window; predicting, saving and opening, in Python and by command."""
+"""Starting, editing, switching and memory; and predicting, saving and opening without a window."""
 
 import json
 import os
@@ -27,8 +27,19 @@ status = open("/proc/self/status").read() if os.path.exists("/proc/self/status")
 print(json.dumps([time.time(), int(status.split("VmRSS:")[1].split()[0]) / 1024]), flush=True)
 os._exit(0)
 """
-_BARE = "import numpy\nfrom PySide6.QtWidgets import *\napp = QApplication([])\nw = QLabel('Hello')\nw.resize(1366, 768)\nw.show()"
-_OURS = "import playground.cli\nfrom playground.gui import app as a\napp = a.application()\nw = a.Window({!r})\nw.show()"
+_BARE = """
+import numpy
+from PySide6.QtWidgets import QApplication, QLabel
+app = QApplication([])
+window = QLabel("Hello")
+window.resize(1366, 768)
+window.show()"""
+_OURS = """
+import playground.cli
+from playground.gui.app import Window, application
+app = application()
+window = Window({!r})
+window.show()"""
 
 
 def measure():

@@ -74,6 +74,7 @@ def too_many_nodes(file):
         (b"", "empty"),
         (changed(lambda file: None)[:200], "truncated"),
         (b"\x89PNG\r\n", "not UTF-8"),
+        (b'{\n"format": "network-playground",\n}', "line 3"),
         (b'{"a": 1}', "not a Network Playground file"),
         (b"[" * 100_000, "damaged"),
         (changed(lambda file: file.update(version=2, network="another shape")), "newer"),
@@ -153,10 +154,17 @@ def test_a_failed_save_leaves_the_old_file_whole(code, cause, tmp_path, monkeypa
 @pytest.mark.parametrize(
     "text",
     [
-        "0.5\t-2\r\n3\t4\r\n", "0,5\t−2\n\n3\t4", "0,5;-2\n3;4", "0.5,-2\n3,4", "0.5  -2\n 3 4", "[[0.5, -2], [3, 4]]",
-        "[[ 0.5 -2. ]\n [ 3.   4. ]]", "\tx1\tx2\nh1\t0.5\t-2\nh2\t3\t4", "0,5 -2\n3 4",
+        "0.5\t-2\r\n3\t4\r\n",
+        "0,5\t−2\n\n3\t4",
+        "0,5;-2\n3;4",
+        "0.5,-2\n3,4",
+        "0.5  -2\n 3 4",
+        "[[0.5, -2], [3, 4]]",
+        "[[ 0.5 -2. ]\n [ 3.   4. ]]",
+        "\tx1\tx2\nh1\t0.5\t-2\nh2\t3\t4",
+        "0,5 -2\n3 4",
     ],
-)  # fmt: skip
+)
 def test_a_pasted_matrix_as_people_write_it(text):
     assert read_matrix(text, parse_number) == [[0.5, -2], [3, 4]]
 

@@ -79,11 +79,24 @@ class Monkey:
         self._opened = self.editor.document
         self.editor.changed.connect(self._note)
         actions = {
-            self.type_number: 14, self.click_control: 14, self.choose: 6, self.slide: 3, self.point_at_canvas: 12,
-            self.point_at_panel: 5, self.key: 8, self.command: 16, self.undo_or_redo: 6, self.panel: 5, self.train: 4,
-            self.turn_page: 3, self.open_something: 2, self.save_and_reopen: 1, self.undo_everything: 1,
-            self.restyle: 0.3, self.resize: 0.5,
-        }  # fmt: skip
+            self.type_number: 14,
+            self.click_control: 14,
+            self.choose: 6,
+            self.slide: 3,
+            self.point_at_canvas: 12,
+            self.point_at_panel: 5,
+            self.key: 8,
+            self.command: 16,
+            self.undo_or_redo: 6,
+            self.panel: 5,
+            self.train: 4,
+            self.turn_page: 3,
+            self.open_something: 2,
+            self.save_and_reopen: 1,
+            self.undo_everything: 1,
+            self.restyle: 0.3,
+            self.resize: 0.5,
+        }
         self._actions, self._weights = list(actions), list(actions.values())
 
     def act(self):
@@ -334,6 +347,8 @@ def _evaluated(network, row):
 
 
 def _reads_as(text, value, digits):
+    if text.startswith("<"):
+        return 0 <= value < parse_number(text[1:])
     try:
         return math.isclose(parse_number(text), value, rel_tol=max(5.1 * 10.0**-digits, 1e-7), abs_tol=1e-8)
     except ValueError:

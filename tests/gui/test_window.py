@@ -39,7 +39,8 @@ def test_the_first_launch_starts_small(open_window):
 
 
 def test_the_first_screen_does_not_wait_for_heavy_libraries():
-    script = "import sys, playground; playground.show(block=False); print({'pyqtgraph', 'onnx', 'pygments', 'chardet'} & set(sys.modules))"
+    heavy = {"pyqtgraph", "onnx", "pygments", "chardet"}
+    script = f"import sys, playground; playground.show(block=False); print({heavy} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
 
 

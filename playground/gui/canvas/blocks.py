@@ -21,6 +21,7 @@ _MOST_MARKED = 40
 
 
 class Blocks:
+    magnified = 1.0
     legend = "A row of weights per neuron. Blue: positive. Orange: negative."
 
     def __init__(self, editor: Editor, scene: QGraphicsScene, for_paper: bool) -> None:
@@ -105,8 +106,8 @@ class Blocks:
         for ref in chosen:
             if ref is not None and (cell := self._cell(ref)):
                 marks[self._block(ref)].append(cell)
-                if isinstance(ref, int) and (layer := self.structure.node(ref).layer):
-                    matrix = self.matrices[layer - 1]
+                if isinstance(ref, int) and (at := self.structure.node(ref).layer):
+                    matrix = self.matrices[at - 1]
                     marks[matrix].append(
                         QRectF(matrix.body.left(), cell.top(), matrix.body.width(), cell.height())
                     )

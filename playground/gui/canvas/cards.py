@@ -24,7 +24,7 @@ class Cards(Graph):
     ) -> None:
         """`tight` leaves out arrows and products, so that the rest can be larger on a projector."""
         structure = editor.structure
-        roomy = not tight and (len(structure.layers) <= 2 or for_paper or with_targets)
+        roomy = not tight and (len(structure.layers) <= 2 or for_paper)
         cards = [
             Card(editor, n, roomy=roomy, with_map=with_maps, with_target=with_targets)
             for n in structure.nodes
@@ -34,7 +34,9 @@ class Cards(Graph):
             key: WeightItem(key, index, not tight) for index, key in enumerate(editor.network.parameter_keys)
         }
         self._padding = max((item.padding for item in self.weights.values()), default=0)
-        self._least_product, self._least_fan = (0, 20) if tight else (_LEAST_PRODUCT, _LEAST_FAN)
+        self._least_product, self._least_fan = (
+            (0, 20) if tight else (_LEAST_PRODUCT + 18 * with_targets, _LEAST_FAN)
+        )
         self._full_number = width_of("−." + "0" * (look().digits + 1))
         self._least_weight = self._weight_width = self._width_needed(self.weights.values())
 
@@ -69,7 +71,7 @@ class Cards(Graph):
         pitch, routes = _PITCH + min(round(26 * (stretch - 1)), 8), []
         for key, item in self.weights.items():
             siblings, (x, y) = self.structure.into(key[1]), self._arrival(key)
-            own_y = round(y + (item.index - siblings.start - (len(siblings) - 1) / 2) * pitch)
+            own_y: float = round(y + (item.index - siblings.start - (len(siblings) - 1) / 2) * pitch)
             own_y = y if abs(own_y - y) < 1 else own_y
             left = round(x - join - product - weight)
             item.put(
@@ -85,7 +87,7 @@ class Cards(Graph):
                     (x, y),
                 ]
             )
-        self.wires.set_routes(routes)
+        self.wires.set_routes(routes, widest=min(3.5 + fan / 20, 7))
 
     def _wired(self) -> np.ndarray:
         return np.arange(len(self.structure.sources))
@@ -94,8 +96,9 @@ class Cards(Graph):
         return max(self.nodes[node_id].wanted.height() + 10, _PITCH * len(self.structure.into(node_id)) + 6)
 
     def _refresh_weights(self, lit: Flags, picked: Flags) -> None:
+        stage = self.editor.stage
         for item, is_lit, is_picked in zip(self.weights.values(), lit.tolist(), picked.tolist(), strict=True):
-            with_product = is_lit or self.editor.stage is not None
+            with_product = not stage.backward if stage else is_lit
             item.refresh(self.editor, dimmed=not is_lit, with_product=with_product, selected=is_picked)
 
     def _width_needed(self, items: Iterable[WeightItem]) -> float:

@@ -130,7 +130,7 @@ class Connect(Gesture):
             and isinstance(hit.ref, int)
             and isinstance(own, int)
             and hit != self._port
-            and hit.part not in ("more", "fewer", "layer")
+            and not hit.on_heading
         ):
             self._ends = [own, hit.ref] if self._port.part == "out" else [hit.ref, own]
             refusal = editing.why_not_connect(self.editor.structure, *self._ends)

@@ -11,7 +11,7 @@ from playground.core import layout
 from playground.core.arrays import Flags
 from playground.core.structure import Key, Ref
 from playground.gui.canvas import readings
-from playground.gui.canvas.items import HeadingFace, HeadingItem, WeightItem
+from playground.gui.canvas.items import HeadingFace, HeadingItem, Item, WeightItem
 from playground.gui.canvas.nodes import NodeItem
 from playground.gui.canvas.parts import Hit, Part, width_of
 from playground.gui.canvas.wires import Route, Wires
@@ -24,8 +24,6 @@ _LANE = 12
 class Graph:
     """Made without touching a scene, so that its least size can be weighed before it is chosen."""
 
-    widest_wire = 7.0
-
     def __init__(
         self, editor: Editor, nodes: Sequence[NodeItem], for_paper: bool, magnified: float = 1.0
     ) -> None:
@@ -34,7 +32,7 @@ class Graph:
         self.nodes = {item.node.id: item for item in nodes}
         self.weights: dict[Key, WeightItem] = {}
         self.headings = {layer[-1].id: HeadingItem(magnified) for layer in self.structure.layers[1:-1]}
-        self.wires = Wires(self._wired(), self.widest_wire)
+        self.wires = Wires(self._wired())
         self.columns = layout.columns(self.structure)
         self.widths = [max(self.nodes[n.id].wanted.width() for n in layer) for layer in self.structure.layers]
         self.top = MARGIN + (HeadingItem.HEIGHT * magnified if self.headings else 0)
@@ -78,10 +76,10 @@ class Graph:
             item.update()
 
     def hit(self, point: QPointF) -> Hit | None:
-        for group in (self.weights, self.nodes, self.headings):
-            for ref, item in reversed(group.items()):
-                if part := item.part_at(point):
-                    return Hit(ref, part)
+        items: list[tuple[Ref, Item]] = [*self.headings.items(), *self.nodes.items(), *self.weights.items()]
+        for ref, item in reversed(items):  # From the top down.
+            if part := item.part_at(point):
+                return Hit(ref, part)
         index = self.wires.nearest(point)
         return None if index is None else Hit(self.structure.key(index), "wire")
 

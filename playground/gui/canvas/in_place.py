@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from playground.core import editing
 from playground.core.structure import Ref
@@ -77,7 +77,9 @@ class InPlace(QObject):
             self._close() if key == Qt.Key.Key_Escape else self.finish()
             return True
         elif (
-            event.type() == QEvent.Type.FocusOut and watched is self.box and not self._canvas.popup_is_open()
+            event.type() == QEvent.Type.FocusOut
+            and watched is self.box
+            and not QApplication.activePopupWidget()
         ):
             self.finish()
         return False

@@ -46,11 +46,15 @@ class Item(QGraphicsRectItem):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         raise NotImplementedError
 
+    def part_at(self, point: QPointF) -> Part | None:
+        raise NotImplementedError
+
 
 class WeightFace(NamedTuple):
     value: float
     product: float | str  # Text where it is covered or not shown.
     selected: bool
+    hovered: bool
     dimmed: bool
     off: bool
     frozen: bool
@@ -81,7 +85,15 @@ class WeightItem(Item):
         if with_product and self.product_width > 0 and self.key[0] is not None and not off:
             product = COVERED if editor.cover.products[index] else editor.result.products.item(index)
         self.show_face(
-            WeightFace(network.values.item(index), product, selected, dimmed, off, self.key in network.frozen)
+            WeightFace(
+                network.values.item(index),
+                product,
+                selected,
+                editor.hover == self.key,
+                dimmed,
+                off,
+                self.key in network.frozen,
+            )
         )
 
     def part_at(self, point: QPointF) -> Part | None:
@@ -93,11 +105,12 @@ class WeightItem(Item):
         face: WeightFace = self.face
         theme = colours()
         edge = theme.accent if face.selected else theme.faint if face.off else theme.of_sign(face.value)
-        pen = QPen(faded(edge, 0.35 if face.dimmed else 1), 2 if face.selected else 1.2)
+        pen = QPen(faded(edge, 0.35 if face.dimmed else 1), 2 if face.selected or face.hovered else 1.2)
         if face.off:
             pen.setStyle(Qt.PenStyle.DotLine)
         radius = 6 if self.key[0] is None else area.height() / 2
-        parts.outline(painter, area, radius, theme.line if face.frozen else theme.surface, pen)
+        fill = theme.tint if face.hovered else theme.line if face.frozen else theme.surface
+        parts.outline(painter, area, radius, fill, pen)
         room = area.adjusted(7, 0, 7 - self.padding, 0)
         colour = theme.accent if face.selected else theme.muted if face.off else theme.text
         number = fitted_number(face.value, area.width() - self.padding - width_of(f"{self.sign} "))
@@ -114,6 +127,8 @@ class WeightItem(Item):
             face.product if isinstance(face.product, str) else fitted_number(face.product, self.product_width)
         )
         if product:
+            behind = QRectF(area.right() + 3, -5, min(width_of(product), self.product_width) + 4, 12)
+            painter.fillRect(behind, faded(theme.canvas, 0.85))  # A connection may bend in under it.
             write(painter, QRectF(area.right() + 5, -6, self.product_width, 14), product, theme.muted, LEFT)
 
 

@@ -30,6 +30,7 @@ class NodeItem(Item):
     """`wanted` is the size that the node asks for; the nodes of a column are then given one width."""
 
     wanted: QSizeF
+    lines: tuple[str, ...]  # Of its name.
     reach = (0.0, 0.0)  # How far its labels stand out to the left and right.
     overhang = 12.0
     port_radius = 4.5
@@ -111,7 +112,8 @@ class Card(NodeItem):
         number = min(longest, width_of("0" * (look().digits + 2), self.big)) + (
             ARROWS + 3 if self.typed else 2
         )
-        working = width_of(f"{readings.short_activation(node) or 'scaled'}({'0' * (digits - 1)})", bold=False)
+        usual = f"{readings.short_activation(node) or 'scaled'}({'0' * (digits - 1)})"
+        working = max(width_of(text, bold=False) for text in (usual, readings.working_text(editor, node)))
         inner = max(
             number + self._unit_room,
             *map(width_of, self.lines),
@@ -137,7 +139,7 @@ class Card(NodeItem):
     def refresh(self, editor: Editor, selected: bool) -> None:
         face = NodeFace(
             readings.value_text(editor, self.node),  # A long number gets smaller type, never fewer digits.
-            readings.working_text(editor, self.node, self._inner_width()) if self.with_working else "",
+            readings.working_text(editor, self.node) if self.with_working else "",
             readings.target_text(editor, self.node) if self.with_target else "",
             readings.change_since_start(editor, self.node),
             selected,

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from playground.core.numbers import format_number
-from playground.core.stage import Stage
 from playground.gui.canvas import parts
 from playground.gui.canvas.parts import Drawing, width_of
+from playground.gui.editor import Editor
 from playground.gui.theme import colours, faded, look
 
 _MOST_SHOWN = 40
@@ -23,30 +23,38 @@ class Thread:
     refusal: str = ""
 
 
-def paint_stage(painter: QPainter, drawing: Drawing, stage: Stage, travelled: float) -> None:
-    theme = colours()
+def paint_stage(painter: QPainter, drawing: Drawing, editor: Editor, travelled: float) -> None:
+    theme, stage = colours(), editor.stage
+    if stage is None:
+        return
     for ref, note in list(stage.notes.items())[-_MOST_SHOWN:]:
         if (anchor := drawing.rect_of(ref)) is None:
             continue
-        area = QRectF(0, 0, width_of(note) + 12, 19)
-        if isinstance(ref, tuple):
-            area.moveTopRight(QPointF(anchor.left() - 3, anchor.center().y() - 9.5))
+        area = QRectF(0, 0, width_of(note) + 10, 19)
+        if isinstance(ref, tuple):  # After the weight, where its product stood, and short of its neuron.
+            room = neuron.left() - anchor.right() - 6 if (neuron := drawing.rect_of(ref[1])) else 0
+            area.setWidth(min(area.width(), max(room, 0.7 * area.width())))
+            area.moveTopLeft(QPointF(anchor.right() + 1, anchor.center().y() - 9.5))
         else:
-            area.moveCenter(QPointF(anchor.center().x(), anchor.bottom() + 4))
-        fresh = ref in stage.lit
-        parts.bubble(
-            painter,
-            area,
-            note,
-            theme.accent if fresh else theme.tint,
-            theme.on_accent if fresh else theme.accent,
-        )
+            area.moveCenter(QPointF(anchor.center().x(), anchor.bottom() + 6))
+        fill, ink = (theme.accent, theme.on_accent) if ref in stage.lit else (theme.tint, theme.accent)
+        parts.bubble(painter, area, note, fill, ink)
     for key, value in list(stage.travelling.items())[:_MOST_SHOWN] if travelled < 1 else ():
-        if (point := drawing.point_along(key, 1 - travelled if stage.backward else travelled)) is not None:
-            text = format_number(value, look().digits)
-            area = QRectF(0, 0, width_of(text) + 14, 20)
-            area.moveCenter(point)
-            parts.bubble(painter, area, text, theme.accent, theme.on_accent)
+        point, weight = (
+            drawing.point_along(key, 1 - travelled if stage.backward else travelled),
+            drawing.rect_of(key),
+        )
+        if point is None:
+            continue
+        if weight and (point.x() > weight.center().x()) == stage.backward:
+            # It has not been multiplied by the weight yet.
+            if stage.backward or key[0] is None or editor.cover.hides(key[0]):
+                continue
+            value = editor.result.output(key[0])
+        text = format_number(value, look().digits)
+        area = QRectF(0, 0, width_of(text) + 14, 20)
+        area.moveCenter(point)
+        parts.bubble(painter, area, text, theme.accent, theme.on_accent)
 
 
 def paint_thread(painter: QPainter, thread: Thread, visible: QRectF) -> None:

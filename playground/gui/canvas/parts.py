@@ -29,13 +29,19 @@ class Hit:
     ref: Ref
     part: Part
 
+    @property
+    def on_heading(self) -> bool:
+        return self.part in ("more", "fewer", "layer")
+
 
 class Drawing(Protocol):
     """One level of detail. It adds its items to the scene when it is made."""
 
     legend: str
     size: QSizeF
+    magnified: float  # How much larger than usual its text is.
 
+    def least_size(self) -> QSizeF: ...
     def arrange(self, room: QSizeF) -> None: ...
     def refresh(self, change: Change) -> None: ...
     def hit(self, point: QPointF) -> Hit | None: ...

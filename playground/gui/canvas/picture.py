@@ -19,7 +19,7 @@ _MARGIN = 10
 
 
 def network_picture(document: Document, view: View) -> Picture:
-    paper = Look(LIGHT, digits=look().digits)
+    paper = Look(replace(LIGHT, canvas=LIGHT.surface), digits=look().digits)
     with using(paper):
         editor = Editor(replace(document, view=view.within(document.structure)))
         scene = NetworkScene(editor, for_paper=True)
@@ -35,8 +35,7 @@ def network_picture(document: Document, view: View) -> Picture:
             scene.render(painter, QRectF(0, 0, area.width(), area.height()), area)
             painter.save()
             painter.translate(-area.topLeft())
-            if editor.stage:
-                paint_stage(painter, scene.drawing, editor.stage, 1.0)
+            paint_stage(painter, scene.drawing, editor, 1.0)
             legend = QRectF(
                 area.left() + 2 * _MARGIN, area.bottom() - LINE - 6, area.width() - 4 * _MARGIN, LINE
             )

@@ -7,13 +7,14 @@ import numpy as np
 
 from playground.core.arrays import Flags, Floats
 from playground.core.cover import COVERED
-from playground.core.numbers import OVERFLOW, format_number
+from playground.core.numbers import DIGITS, OVERFLOW, format_number
 from playground.core.sensitivity import output_in_focus
 from playground.core.slopes import Slopes
 from playground.core.structure import Node, Ref, Structure
-from playground.gui.canvas.parts import fitted_number
 from playground.gui.editor import Editor
 from playground.gui.theme import look, number_text
+
+_TINY = 0.0001
 
 
 def typed_field(structure: Structure, node: Node) -> int | None:
@@ -39,25 +40,31 @@ def value_text(editor: Editor, node: Node, digits: int | None = None) -> str:
         return "off"
     if not math.isfinite(editor.result.sum(node.id)):
         return OVERFLOW
-    return format_number(editor.result.shown(node.id), digits or look().digits)
+    value = editor.result.shown(node.id)
+    if (
+        node.activation.curve.bounds == (0, 1)
+        and 0 < value < _TINY
+        and look().digits <= DIGITS
+        and not has_scaling(node)
+    ):
+        return f"<{format_number(_TINY)}"  # Easier on a beginner than a chance of 1.69472e−8.
+    return format_number(value, digits or look().digits)
+
+
+def has_scaling(node: Node) -> bool:
+    return bool(node.feature and node.feature.scaled)
 
 
 def has_working(node: Node) -> bool:
-    return node.activation.name != "linear" or bool(node.feature and node.feature.scaled)
+    return node.activation.name != "linear" or has_scaling(node)
 
 
-def working_text(editor: Editor, node: Node, width: float) -> str:
+def working_text(editor: Editor, node: Node) -> str:
     """The step between the number on a node and the numbers on its connections."""
     if node.role == "input":
-        return f"scaled {fitted_number(editor.result.output(node.id), width - 44, bold=False)}"
-    name = short_activation(node) or "scaled"
-    room = width - 7.2 * len(name) - 10
-    total = (
-        COVERED
-        if editor.cover.hides(node.id)
-        else fitted_number(editor.result.sum(node.id), room, bold=False)
-    )
-    return f"{name}({total})"
+        return f"scaled {number_text(editor.result.output(node.id))}"
+    total = COVERED if editor.cover.hides(node.id) else number_text(editor.result.sum(node.id))
+    return f"{short_activation(node) or 'scaled'}({total})"
 
 
 def short_activation(node: Node) -> str:

@@ -110,7 +110,7 @@ class NetworkScene(QGraphicsScene):
             tried = []
             for name, make in forms.items():
                 drawing = self._made(name, make)
-                tried.append((self._fitting(drawing) * getattr(drawing, "magnified", 1), drawing))
+                tried.append((self._fitting(drawing) * drawing.magnified, drawing))
                 if tried[-1][0] * TEXT >= look().smallest:
                     break
             best = max(tried, key=lambda pair: pair[0])[1]

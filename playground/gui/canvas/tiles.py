@@ -17,8 +17,6 @@ _MOST_NAMED = 5
 
 
 class Tiles(Graph):
-    widest_wire = 6.0
-
     def __init__(
         self,
         editor: Editor,
@@ -55,9 +53,8 @@ class Tiles(Graph):
         self.size = QSizeF(lefts[-1] + self.widths[-1] + self._right, height)
         self._place_nodes(lefts.tolist(), height, 0, self._gap + min(self.widths))
         keys = self.editor.network.parameter_keys
-        self.wires.set_routes(
-            [[*self._approach(keys[i]), self._arrival(keys[i])] for i in self.wires.indices.tolist()]
-        )
+        routes = [[*self._approach(keys[i]), self._arrival(keys[i])] for i in self.wires.indices.tolist()]
+        self.wires.set_routes(routes, widest=min(2.5 + self._gap / 25, 6))
         for item in self.weights.values():
             item.put(self._label_area(item))
 
@@ -98,7 +95,7 @@ class Tiles(Graph):
             own = [
                 structure.key(i) for i in structure.into(chosen[1] if isinstance(chosen, tuple) else chosen)
             ]
-            # Labels stand beside their sources, so a hovered weight takes the place of one from the same source.
+            # A label stands beside its source, so a hovered weight displaces one from the same source.
             keys += [key for key in own if all(key[0] != other[0] for other in keys)]
         return list(dict.fromkeys(keys))
 
@@ -111,7 +108,7 @@ class Tiles(Graph):
             if self.nodes[destination].node.role == "output":
                 return QRectF(body.left(), body.top() - height - 2, width, height)
             return QRectF(
-                body.right() + 3, body.center().y() - height / 2, min(width, max(self._gap - 6, 84)), height
+                body.right() + 3, body.center().y() - height / 2, min(width, max(self._gap - 6, 72)), height
             )
         body = self.nodes[source].body
         return QRectF(body.right() + 4, body.center().y() - height / 2, width, height)

@@ -14,12 +14,11 @@ from PySide6.QtGui import (
     QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QToolTip
+from PySide6.QtWidgets import QFrame, QGraphicsView, QToolTip
 
 from playground.core.numbers import Stepper
 from playground.core.structure import Ref
-from playground.gui import building
-from playground.gui.canvas import gestures, readings
+from playground.gui.canvas import gestures, pointer, readings
 from playground.gui.canvas.blocks import Blocks
 from playground.gui.canvas.in_place import InPlace
 from playground.gui.canvas.keys import press_key
@@ -29,27 +28,8 @@ from playground.gui.canvas.scene import NetworkScene
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.theme import colours
-from playground.gui.widgets.basics import tip_text
 
 _LEAST_ZOOM, _MOST_SCALE, _MOST_BLOCK_ZOOM = 0.4, 4.0, 1500.0
-_CURSORS = {
-    "value": Qt.CursorShape.SizeHorCursor,
-    "target": Qt.CursorShape.IBeamCursor,
-    "in": Qt.CursorShape.CrossCursor,
-    "out": Qt.CursorShape.CrossCursor,
-    "body": Qt.CursorShape.OpenHandCursor,
-}
-_TIPS = {
-    "value": "Click to type, or drag sideways.",
-    "in": "Drag to another node to connect them.",
-    "out": "Drag to another node to connect them.",
-    "target": "The target is the output that training aims for.",
-}
-_HEADING_TIPS = {
-    "more": "Add a neuron to this layer",
-    "fewer": "Remove a neuron from this layer",
-    "layer": "Select this layer",
-}
 
 
 class Canvas(QGraphicsView):
@@ -67,7 +47,7 @@ class Canvas(QGraphicsView):
         self.overlay: Thread | QRectF | None = None
         self._stepper = Stepper()
         self._drawn = self._keyboard_focus = False
-        self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=700)
+        self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=900)
         self._travel.valueChanged.connect(self._repaint)
         self.setScene(self.network_scene)
         self.setAccessibleName("Network")
@@ -158,14 +138,11 @@ class Canvas(QGraphicsView):
         self.overlay = shape
         self._repaint()
 
-    def popup_is_open(self) -> bool:
-        return QApplication.activePopupWidget() is not None
-
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         visible = self.mapToScene(self.viewport().rect()).boundingRect()
-        if stage := self.editor.stage:
-            running = self._travel.state() == QVariantAnimation.State.Running
-            paint_stage(painter, self.drawing, stage, self._travel.currentValue() if running else 1.0)
+        running = self._travel.state() == QVariantAnimation.State.Running
+        if self._drawn:
+            paint_stage(painter, self.drawing, self.editor, self._travel.currentValue() if running else 1.0)
         if isinstance(self.overlay, Thread):
             paint_thread(painter, self.overlay, visible)
         elif self.overlay is not None:
@@ -189,7 +166,7 @@ class Canvas(QGraphicsView):
             adding = bool(
                 event.modifiers() & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier)
             )
-            self._gesture = self._begin(self._hit(point), point, adding)
+            self._gesture = pointer.begin(self, self._hit(point), point, adding)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         hit = self._hit(event.position().toPoint())
@@ -205,10 +182,8 @@ class Canvas(QGraphicsView):
             self._gesture.move(event.position().toPoint())
             return
         hit = self._hit(event.position().toPoint())
-        self.viewport().setCursor(
-            _CURSORS.get(hit.part, Qt.CursorShape.PointingHandCursor) if hit else Qt.CursorShape.ArrowCursor
-        )
-        self.editor.set_hover(hit.ref if hit and hit.part not in _HEADING_TIPS else None)
+        self.viewport().setCursor(pointer.cursor_for(hit))
+        self.editor.set_hover(hit.ref if hit and not hit.on_heading else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         gesture, self._gesture = self._gesture, None
@@ -238,8 +213,8 @@ class Canvas(QGraphicsView):
         selection, at = self.editor.view.selection, event.globalPos()
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             hit = self._hit(event.pos())
-            if hit and hit.part in _HEADING_TIPS:
-                self._select_layer(hit.ref)
+            if hit and hit.on_heading:
+                pointer.select_layer(self.editor, hit.ref)
             elif not hit or hit.ref not in selection:
                 self.editor.select([hit.ref] if hit else [])
         elif selection and (area := self.drawing.rect_of(selection[-1])):
@@ -250,13 +225,7 @@ class Canvas(QGraphicsView):
         if event.type() == QEvent.Type.Leave:
             self.editor.set_hover(None)
         elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            hit, text = self._hit(event.pos()), ""
-            if hit:
-                text = (
-                    _HEADING_TIPS.get(hit.part)
-                    or f"{readings.description(self.editor, hit.ref)}\n{_TIPS.get(hit.part, '')}"
-                )
-            QToolTip.showText(event.globalPos(), tip_text(text.strip()), self)
+            QToolTip.showText(event.globalPos(), pointer.tip_for(self.editor, self._hit(event.pos())), self)
             return True
         return super().viewportEvent(event)
 
@@ -277,45 +246,6 @@ class Canvas(QGraphicsView):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._keyboard_focus = False
         self._repaint()
-
-    def _begin(self, hit: Hit | None, point: QPoint, adding: bool) -> gestures.Gesture | None:
-        editor, selection = self.editor, self.editor.view.selection
-        if hit is None:
-            return (
-                gestures.Pan(self, point)
-                if self.zoom > 1 and not adding
-                else gestures.Band(self, point, adding)
-            )
-        ref, part = hit.ref, hit.part
-        if part == "layer":
-            self._select_layer(ref)
-        elif part in ("more", "fewer") and isinstance(ref, int):
-            building.resize_layer(editor, editor.structure.node(ref).layer, 1 if part == "more" else -1)
-        elif adding:
-            editor.select(
-                [other for other in selection if other != ref] if ref in selection else [*selection, ref]
-            )
-        elif part in ("in", "out") and "building" not in editor.view.hidden:
-            return gestures.Connect(self, point, hit)
-        elif part == "target" and isinstance(ref, int):
-            self.in_place.edit_target(ref)
-        elif part == "body" and isinstance(ref, int):
-            editor.select(selection if ref in selection else [ref])
-            return gestures.Move(self, point, ref)
-        else:
-            editor.select([ref])
-            quantity = readings.quantity_of(editor.structure, ref)
-            if part == "value" and quantity is not None:
-                return gestures.Scrub(self, point, ref, quantity)
-            if part in ("up", "down") and quantity is not None:
-                return gestures.Step(self, point, quantity, 1 if part == "up" else -1)
-            return gestures.Pan(self, point)
-        return None
-
-    def _select_layer(self, ref: Ref) -> None:
-        structure = self.editor.structure
-        if isinstance(ref, int):
-            self.editor.select(node.id for node in structure.layers[structure.node(ref).layer])
 
     def _hit(self, point: QPoint) -> Hit | None:
         return self.drawing.hit(self.mapToScene(point)) if self._drawn else None

@@ -25,12 +25,12 @@ _BEZIER = np.hstack(
 
 
 class Wires(QGraphicsRectItem):
-    def __init__(self, indices: Ints, widest: float) -> None:
+    def __init__(self, indices: Ints) -> None:
         """`indices` are the parameters that have a wire."""
         super().__init__()
         self.indices = indices
         self._curved = len(indices) <= _MOST_CURVED
-        self._widest = widest if self._curved else 3.0
+        self._widest = 1.0
         self._styles: Ints = np.full(len(indices), -1)
         self._paths: list[QPainterPath] = []
         self._lines: list[list[QLineF]] = []
@@ -40,7 +40,8 @@ class Wires(QGraphicsRectItem):
         self.setPen(Qt.PenStyle.NoPen)
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
 
-    def set_routes(self, routes: Sequence[Route]) -> None:
+    def set_routes(self, routes: Sequence[Route], widest: float) -> None:
+        self._widest = widest if self._curved else min(widest / 2, 3.0)
         if not routes:
             return
         legs = np.array([leg for route in routes for leg in pairwise(route)])

@@ -34,7 +34,8 @@ def summary(document: Document) -> str:
     if sum(count for count, _, _ in counts) == 1 and (inputs or moved.any()):
         quantity: Ref = inputs[0] if inputs else structure.key(int(moved.argmax()))
         if isinstance(quantity, tuple) or not structure.field(quantity).categories:
-            return f"{text}: {number_text(document.start_value(quantity))} → {number_text(document.value(quantity))}"
+            before, now = document.start_value(quantity), document.value(quantity)
+            return f"{text}: {number_text(before)} → {number_text(now)}"
     return f"{text} changed" if text else "Nothing has changed"
 
 

@@ -104,7 +104,7 @@ def set_property(widget: QWidget, name: str, value: object) -> None:
 
 
 class LiveLabel(QLabel):
-    """One line that takes the room it is given, so changing it never moves anything. Too long, it ends in …"""
+    """One line that takes the room it is given, so changing it moves nothing. Too long, it ends in …"""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__()
