@@ -167,7 +167,7 @@ def as_chances(structure: Structure, outputs: Floats) -> Floats:
 
 
 def node_shades(structure: Structure, values: Floats, places: slice) -> Floats:
-    """From −1 to 1, for inputs and hidden neurons. One without bounds is shaded up to its own largest value."""
+    """From −1 to 1, for inputs and hidden neurons. One without bounds is shaded up to its largest value."""
     chosen = values[places]
     largest = np.abs(chosen).reshape(len(chosen), -1).max(axis=1)
     largest[[node.activation.curve.bounds is not None for node in structure.nodes[places]]] = 1

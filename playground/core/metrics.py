@@ -22,10 +22,16 @@ class Marks:
     total: float  # Of the loss.
     outputs: Floats  # [row][output], scaled.
     targets: Floats
+    out_of: int = 0  # For a sample, how many rows it stands for.
 
     @property
     def rows(self) -> int:
         return len(self.targets)
+
+    @property
+    def estimated(self) -> bool:
+        """Whether these are only a sample of the training rows, or of the test rows."""
+        return self.rows < self.out_of
 
     @property
     def loss(self) -> float:
@@ -33,7 +39,7 @@ class Marks:
 
     @property
     def correct(self) -> Flags:
-        """For each row, whether it is put in the right class. It means nothing where the targets are numbers."""
+        """For each row, whether it is put in the right class. Meaningless where the targets are numbers."""
         task = self.task
         if task.kind == "classes":
             agree = task.classes(self.outputs) == task.classes(self.targets)

@@ -50,7 +50,7 @@ def with_point(document: Document, values: Mapping[int, float]) -> Document:
 
 
 def with_ranges(document: Document, spans: Mapping[int, Span]) -> Document:
-    """Gives fields that have no range one, so that the map keeps still under the pointer as points are added."""
+    """Gives fields that have no range one, so that the map keeps still as points are added."""
     network = document.network
     for field_id, (low, high) in spans.items():
         field = network.structure.field(field_id)
@@ -67,7 +67,7 @@ def can_add_class(document: Document) -> bool:
 
 
 def with_another_class(document: Document) -> Document:
-    """One softmax output per class. A single output becomes two that draw the same boundary, plus the new one."""
+    """One softmax output per class. A single output becomes two with the same boundary, plus the new one."""
     if not can_add_class(document):
         raise Refusal(f"A class can be added where there is one target, of up to {MOST_CLASSES - 1} classes.")
     network, structure, data = document.network, document.structure, document.data

@@ -21,7 +21,7 @@ class Samples:
 
     @classmethod
     def of(cls, structure: Structure, inputs: Floats, targets: Floats, rows: Ints | None = None) -> "Samples":
-        """From [row][field] and [row][output] in real units: the rows that have a target, of all or `rows`."""
+        """From [row][field] and [row][output] in real units: those rows, or `rows`, with a target."""
         plan = plan_for(structure)
         rows = np.arange(len(inputs)) if rows is None else rows
         rows = rows[~np.isnan(targets[rows]).all(axis=1)]

@@ -66,7 +66,7 @@ class Trainer(QObject):
 
     @property
     def speed(self) -> float:
-        """In updates a second. Unless one is set, it is slow for a single row and 30 epochs a second for many."""
+        """In updates a second. By default it is slow for a single row, and 30 epochs a second for many."""
         chosen = self.editor.view.options.get("train.speed")
         if not (isinstance(chosen, int | float) and chosen > 0):
             rows = len(task_of(self.editor.document).train)
@@ -97,7 +97,9 @@ class Trainer(QObject):
         task, *parts = self.sample()
         key = (network, settings, task)
         if self._scored is None or any(a is not b for a, b in zip(key, self._scored[0], strict=True)):
-            self._scored = key, Score(*(marks(network, settings, task, rows) for rows in parts))
+            found = (marks(network, settings, task, rows) for rows in parts)
+            pairs = zip(found, (task.train, task.test), strict=True)
+            self._scored = key, Score(*(part and replace(part, out_of=len(whole)) for part, whole in pairs))
         return self._scored[1]
 
     def toggle(self) -> None:
@@ -187,7 +189,10 @@ class Trainer(QObject):
         self._left, self._paced, self._gesture = updates, paced, object()
         self._owed, self._last_tick, self._slice_end = 1.0, perf_counter(), 0.0
         self.playing = True
-        self._tick()
+        if paced:
+            self._timer.start(0)  # The button answers before any work is done.
+        else:
+            self._tick()
         if self.playing:
             self.changed.emit()
 

@@ -47,8 +47,8 @@ def against_scikit_learn(name, count, batch, epochs):
     sizes = TRAINING_SIZES[name]
     network, (x, y) = workload(sizes).network, rows_for(sizes, count)
     theirs = MLPRegressor(
-        hidden_layer_sizes=sizes[1:-1], activation="tanh", solver="sgd", momentum=0, alpha=0, batch_size=batch,
-        learning_rate_init=0.01, max_iter=epochs, n_iter_no_change=epochs,
+        hidden_layer_sizes=sizes[1:-1], activation="tanh", solver="sgd", momentum=0, alpha=0,
+        batch_size=batch, learning_rate_init=0.01, max_iter=epochs, n_iter_no_change=epochs,
     )  # fmt: skip
     with warnings.catch_warnings(action="ignore"):
         pairs = [

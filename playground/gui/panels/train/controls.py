@@ -138,23 +138,26 @@ class Figures(QWidget):
         for line in self._lines:
             line.updateGeometry()
 
-    def show_score(self, epochs: float, score: Score, estimated: bool) -> None:
-        about, digits = "≈ " * estimated, 3 if score.test else look().digits
+    def show_score(self, epochs: float, score: Score) -> None:
+        digits = 3 if score.test else look().digits
         whole = epochs == int(epochs) or epochs >= 10
         self._epoch.setText(f"Epoch {int(epochs)}" if whole else f"Epoch {math.floor(100 * epochs) / 100:g}")
         for title, marks, text, line in (
             ("Train", score.train, self._train, self._lines[0]),
             ("Test", score.test, self._test, self._lines[1]),
         ):
-            text.setText(f"{title} {about}{format_number(marks.loss, digits)}" if marks else "")
+            text.setText(
+                f"{title} {'≈ ' * marks.estimated}{format_number(marks.loss, digits)}" if marks else ""
+            )
             text.setVisible(marks is not None)
             line.setVisible(marks is not None)
-        self._quality.setText(_quality(score, about))
+        self._quality.setText(_quality(score))
 
 
-def _quality(score: Score, about: str) -> str:
+def _quality(score: Score) -> str:
     if (marks := score.judged) is None:
         return ""
+    about = "≈ " * marks.estimated
     if (right := marks.right) is None:
         r2 = marks.r2
         return "" if r2 is None else f"{'Test ' if score.test else ''}R² {about}{format_number(r2, 3)}"

@@ -1,7 +1,7 @@
 """The large picture: a decision map over two inputs or a fitted curve over one, with the rows on it."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter
 
 from playground.core import maps
@@ -111,10 +111,10 @@ class MapPlot(Plot):
     def show_network(
         self, document: Document, cut: Sheet, output: int, node: int | None, rough: bool
     ) -> None:
-        """The background. `node` is the place of an input or hidden neuron to show in place of the outputs."""
+        """The background. `node` is the place of an input or hidden neuron to show, not the outputs."""
         task, structure, mapped = task_of(document), document.structure, self.mapped
         cells = chunk_rows(structure)
-        size = int(min(64 if rough else 128, max(14, (cells * (1 if rough else 4)) ** 0.5)))
+        size = int(min(64 if rough else 128, max(20, (cells * (1 if rough else 4)) ** 0.5)))
         with np.errstate(all="ignore"):
             values = maps.node_values(document.network, cut, size if len(mapped) == 2 else _CURVE_POINTS)
             outputs = maps.as_chances(structure, values[-len(structure.outputs) :])
@@ -136,7 +136,7 @@ class MapPlot(Plot):
             if task.typed:  # With one row, the point of the picture is how far the prediction is from it.
                 self.set_ranges(self.ranges[0], widened(self._heights, np.nan_to_num(ring[1:])))
         self._ring = ring[0], ring[1]
-        self.viewport().update(self.area().toRect())
+        self.viewport().update(self._inside())
 
     def rows_near(self, x: float, y: float, reach: float) -> Ints:
         """Those drawn within `reach` pixels, nearest first."""
@@ -161,14 +161,18 @@ class MapPlot(Plot):
         else:
             event.ignore()
 
+    def _inside(self) -> QRect:
+        """Clear of the axes, which would otherwise be repainted for every frame."""
+        return self.area().toRect().adjusted(2, 0, 0, -2)
+
     def _paint(self, painter: QPainter) -> None:
-        theme, area = colours(), QRectF(self.area().toRect())
+        theme, area = colours(), QRectF(self._inside())
         painter.save()
         painter.setClipRect(area)
         if self.image is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(area, self.image)
+            painter.drawImage(self.area(), self.image)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         else:
             painter.fillRect(area, QColor(theme.surface))

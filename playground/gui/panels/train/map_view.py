@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from playground.core import maps, points
 from playground.core.document import Document
+from playground.core.losses import chunk_rows
 from playground.core.numbers import as_shown
 from playground.core.samples import task_of
 from playground.core.scales import snapped
@@ -25,6 +26,7 @@ from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import Choice, column, row, tip_text
 
 _ERASER_REACH, _CLICK_REACH, _POINT_GAP = 14, 5, 14  # Pixels.
+_FEW_ROWS = 500
 _SETTLING_MS = 150  # The map is rough while things change, and sharp once they have rested this long.
 
 
@@ -117,12 +119,16 @@ class MapView(Follower):
             self.plot.setCursor(
                 Qt.CursorShape.CrossCursor if is_drawing(editor) else Qt.CursorShape.ArrowCursor
             )
+        elif change & Change.TRAINING and chunk_rows(editor.structure) < _FEW_ROWS:
+            if not self._settling.isActive():  # A large network's map is too slow to redraw for every frame.
+                self._settling.start()
+            return
         self._shade(rough=True)
         self._settling.start()
 
     def _sharpen(self) -> None:
         if self.isVisible() and has_map(self.editor):
-            self._shade(rough=False)
+            self._shade(rough=chunk_rows(self.editor.structure) < _FEW_ROWS)
 
     def _shade(self, rough: bool) -> None:
         if self._sheet:

@@ -125,17 +125,17 @@ class TrainPanel(Panel):
         self._remedy.setVisible(bool(problem and problem.remedy))
 
     def _show_score(self) -> None:
-        score, (task, train, test) = self.trainer.score(), self.trainer.sample()
-        estimated = len(train) < len(task.train) or len(test) < len(task.test)
+        score, task = self.trainer.score(), self.trainer.sample()[0]
+        estimated = any(part.estimated for part in (score.train, score.test) if part)
         self._curve.show_score(score)
         if self._exact and self._exact[0] is score:
-            score, estimated = self._exact[1], False
+            score = self._exact[1]
         elif (pending := score if estimated and not self.trainer.playing else None) is not self._pending:
             self._pending, self._exact = pending, None
             document = self.editor.document
             parts = (marking(document.network, document.settings, task, r) for r in (task.train, task.test))
             self._errand.begin(chain.from_iterable(parts) if pending else None)
-        self._figures.show_score(self.trainer.epochs, score, estimated)
+        self._figures.show_score(self.trainer.epochs, score)
         if self._side.isHidden():
             return
         output = output_in_focus(self.editor.structure, self.editor.view)
@@ -147,7 +147,7 @@ class TrainPanel(Panel):
             self._against.show_score(score, output)
         else:
             self._side.setCurrentWidget(self._confusion)
-            self._confusion.show_score(score, output, estimated)
+            self._confusion.show_score(score, output)
 
     def _finish_scoring(self, parts: list[Marks]) -> None:
         """Every row has been scored: first the training rows, then the test rows."""

@@ -27,11 +27,11 @@ class Confusion(QWidget):
         self.setAccessibleName("Confusion matrix")
         offer_picture(self)
 
-    def show_score(self, score: Score, output: int, estimated: bool) -> None:
+    def show_score(self, score: Score, output: int) -> None:
         if (marks := score.judged) is None:
             return
         structure = marks.task.structure
-        rows = f"{'some ' * estimated}{'test rows' if score.test else 'training rows'}"
+        rows = f"{'some ' * marks.estimated}{'test rows' if score.test else 'training rows'}"
         several = marks.task.kind == "yes_no" and len(structure.outputs) > 1
         title = f"Predicted {structure.name(structure.outputs[output].id) * several} ({rows})".replace(
             "  ", " "
