@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QStaticText
 
 from playground.core.cover import COVERED
 from playground.core.structure import Ref
@@ -15,6 +16,7 @@ from playground.core.working import Number, Slot
 from playground.gui.theme import colours, fixed_font
 
 LIFT = 0.32  # Of a power, as a share of the type's size.
+_FACE = attrgetter("pixels", "ink", "bold")
 _MEASURED_AT = 64
 _LONGEST_NAME = 60
 _TICK = (-0.45, 0.05, -0.12, 0.38), (-0.12, 0.38, 0.45, -0.33)
@@ -180,14 +182,30 @@ class Page:
             if block.rules:
                 painter.setPen(QPen(QColor(theme.muted), 1.2))
                 painter.drawLines(block.rules)
-            face = None
-            for mark in sorted(block.marks, key=lambda mark: mark[3:]):
-                if mark[3:] != face:
-                    face = mark[3:]
-                    painter.setFont(fixed_font(mark.pixels, mark.bold))
-                    painter.setPen(QColor(getattr(theme, mark.ink)))
-                painter.drawText(QPointF(mark.x, mark.y), mark.text)
+            _paint_marks(painter, block.marks)
             painter.translate(-corner)
+
+
+def _paint_marks(painter: QPainter, marks: Sequence[Mark]) -> None:
+    for (pixels, ink, bold), alike in groupby(sorted(marks, key=_FACE), _FACE):
+        painter.setFont(fixed_font(pixels, bold))
+        painter.setPen(QColor(getattr(colours(), ink)))
+        ascent = _ascent(pixels, bold)
+        for mark in alike:
+            painter.drawStaticText(QPointF(mark.x, mark.y - ascent), _shaped(mark.text, pixels, bold))
+
+
+@lru_cache(maxsize=1024)
+def _shaped(text: str, pixels: int, bold: bool) -> QStaticText:
+    """Most text outlives an edit, and shaping it is most of the cost of painting it."""
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return shaped
+
+
+@lru_cache
+def _ascent(pixels: int, bold: bool) -> float:
+    return QFontMetricsF(fixed_font(pixels, bold)).ascent()
 
 
 def _paint_zone(
