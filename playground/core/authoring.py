@@ -6,7 +6,7 @@ from dataclasses import replace
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.lesson import Goal, Page, Progress, Setup, current_page
-from playground.core.pages import from_the_top, opened_at
+from playground.core.pages import from_the_top, opened_at, work_on_show
 from playground.core.view import View
 
 
@@ -42,7 +42,7 @@ def with_screen(document: Document, page: Page) -> Page:
 
 def screen_differs(document: Document, page: Page) -> bool:
     view = _arranged(document.view, page.view)
-    changed = Setup.of(document).beyond(page.setup).parts.keys() & page.setup.parts.keys()
+    changed = work_on_show(document, page).parts
     return view != page.view or (bool(changed) and not page.carries_on)
 
 

@@ -133,10 +133,15 @@ class Lesson:
         return tuple(pages)
 
     def with_pages(self, whole_pages: Iterable[Page]) -> "Lesson":
-        before, pages = Setup(), []
+        """A part that any page sets is set from page 1 on, or going back could not restore it."""
+        whole_pages = list(whole_pages)
+        earliest, before, pages = Setup(), Setup(), []
         for page in whole_pages:
-            pages.append(replace(page, setup=page.setup.beyond(before)))
-            before = page.setup.over(before)
+            earliest = earliest.over(page.setup)
+        for page in whole_pages:
+            setup = page.setup.over(before if pages else earliest)
+            pages.append(replace(page, setup=setup.beyond(before)))
+            before = setup
         return replace(self, pages=tuple(pages))
 
     def place(self, page_id: int) -> int:

@@ -34,13 +34,33 @@ def page_view(page: Page, work: Work) -> View:
 
 
 def work_on_show(document: Document, page: Page) -> Setup:
-    return Setup.of(document).beyond(page.setup)
+    """A part that no page sets, such as a large table, is shared by all of them and belongs to none."""
+    return Setup(**{name: getattr(document, name) for name in page.setup.parts}).beyond(page.setup)
 
 
 def put_away(document: Document) -> Progress:
     """The progress, with the screen kept as the work on the present page."""
     page = current_page(document)
     return document.progress.with_work(page, left=work_on_show(document, page)) if page else document.progress
+
+
+def only_turned(before: Document, after: Document) -> bool:
+    """Whether the two differ by nothing worth saving: pages were turned, but nothing was answered or changed."""
+    page = current_page(after)
+    if page is None or before.lesson != after.lesson:
+        return False
+    shared = Setup.of(after).parts.keys() - page.setup.parts.keys()
+
+    def substance(document: Document) -> list[object]:
+        kept = {
+            key: (work.answers, work.solution, work.left or Setup())
+            for key, work in put_away(document).work.items()
+            if work.answers or work.solution or (work.left and work.left.parts)
+        }
+        names = ("title", "story", "credit", *shared)
+        return [kept, document.progress.pupil, *(getattr(document, name) for name in names)]
+
+    return substance(before) == substance(after)
 
 
 def turned_to(document: Document, place: int) -> Document:

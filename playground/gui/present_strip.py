@@ -52,6 +52,9 @@ class PresentStrip(Follower):
         self._rate_row.setLayout(row(label("Learning rate"), self._rate, STRETCH))
         self._activation_row.setLayout(row(label("Activation"), self._activation, STRETCH))
         self._cover = button("Cover", partial(editor.requested.emit, "cover"), "Cover or reveal the outputs")
+        self._folded = ""
+        self._panel = button("Panel", self._toggle_panel, "There is no room for both at full size")
+        self._panel.setCheckable(True)
         more, menu = QPushButton("More  "), QMenu(self)
         more.setAccessibleName("More commands")
         more.setMenu(menu)
@@ -63,12 +66,26 @@ class PresentStrip(Follower):
         needed.addStretch(0)
         for place in range(3):
             needed.setStretch(place, 1)
-        whole = row(needed, self._cover, more, leave, margins=(20, 4, 16, 4))
+        whole = row(needed, self._panel, self._cover, more, leave, margins=(20, 4, 16, 4))
         whole.setStretch(0, 1)
         self.setLayout(whole)
 
+    def fold(self) -> None:
+        """Closes the panel, and offers a button that brings it back."""
+        self._folded = self.editor.view.panel
+        self._panel.setText(self._folded.capitalize())
+        self.editor.change_view(panel="")
+
+    def unfold(self) -> None:
+        folded, self._folded = self._folded, ""
+        self.editor.change_view(panel=self.editor.view.panel or folded)
+
     def refresh(self, change: Change) -> None:
         editor, view = self.editor, self.editor.view
+        if change & Change.OPENED:
+            self._folded = ""
+        self._panel.setVisible(bool(self._folded))
+        self._panel.setChecked(view.panel == self._folded)
         if change & (Change.STRUCTURE | Change.SELECTION | Change.VIEW):
             self._choose_controls()
             change = Change.ALL
@@ -77,6 +94,9 @@ class PresentStrip(Follower):
         if change & Change.COVER:
             self._cover.setText("Uncover" if view.covered else "Cover")
             self._cover.setAccessibleName(self._cover.text())
+
+    def _toggle_panel(self) -> None:
+        self.editor.change_view(panel="" if self.editor.view.panel == self._folded else self._folded)
 
     def _choose_controls(self) -> None:
         view, structure = self.editor.view, self.editor.structure

@@ -219,3 +219,20 @@ def test_stale_references_in_a_page_do_no_harm():
     }
     document = pages.turned_to(native.decode(json.dumps(raw).encode()), GOAL)
     assert not document.view.selection and "does not have" in verdict(document).problem
+
+
+def test_only_answers_and_changes_are_worth_saving():
+    saved = sample_lesson()
+    read = pages.turned_to(pages.turned_to(saved, CHOICE), ROWS)
+    assert pages.only_turned(saved, read)
+    assert not pages.only_turned(saved, pages.turned_to(read.with_values({TIME: 1}), 0))
+    assert not pages.only_turned(saved, answer(read, GUESS, "1.0"))
+
+
+def test_a_table_that_no_page_sets_is_stored_once():
+    document = pages.turned_to(sample_lesson(), ROWS)
+    whole = [replace(page, setup=replace(page.setup, data=None)) for page in document.lesson.whole_pages]
+    document = pages.from_the_top(replace(document, lesson=document.lesson.with_pages(whole)))
+    for place in range(len(whole)):
+        document = pages.turned_to(document, place)
+    assert len(document.data) == 3 and native.encode(document).count(b'"columns"') == 1

@@ -28,7 +28,9 @@ class LessonBar(Follower):
         self._next = button("Next", lambda: self._turn(1), "The next page (Page Down)", primary=True)
         self._leave_preview = button("End preview", lambda: editor.requested.emit("edit_lesson"))
         self._header, self._buttons, self._tools = QWidget(), QWidget(), QWidget()
-        self._header.setLayout(row(self._count, self._dots, self._note))
+        header = row(self._count, self._dots, self._note)
+        header.setStretchFactor(self._note, 1)
+        self._header.setLayout(header)
         self._buttons.setLayout(row(self._leave_preview, self._back, self._next))
         self._tools.setLayout(row(self._hint_button, self._restart))
         self._task: QWidget | None = None

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
+from playground.gui.faults import reporting
 from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import label
 
@@ -30,6 +31,7 @@ class Paragraph(QScrollArea):
         self.setVisible(bool(text))
         self._fit()
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
@@ -75,6 +77,7 @@ class Flow(QWidget):
             corner += QPoint(size.width() + gap, 0)
         self.setFixedHeight(bottom)
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
 

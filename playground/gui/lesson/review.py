@@ -81,6 +81,7 @@ class ReviewDialog(QDialog):
     ) -> None:
         super().__init__(window)
         self._window, self._lesson, self._pupils = window, lesson, pupils
+        self._viewer: Window | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Review")
         self._table, self._detail = self._new_table(), Paragraph("Answer in full", most_lines=6)
@@ -162,8 +163,14 @@ class ReviewDialog(QDialog):
             document = answer_document(self._lesson, review.read_copy(pupil.path), place)
         except Refusal as refusal:
             self._problems.set_text(str(refusal))
-        else:
-            self._window.files.open_document(document)
+            return
+        if self._viewer is None or self._viewer not in self._window.all:
+            self._viewer = type(self._window)(document)  # The teacher's own document stays open.
+        elif not self._viewer.files.open_document(document):
+            return
+        self._viewer.show()
+        self._viewer.raise_()
+        self._viewer.activateWindow()
 
     def _export(self) -> None:
         path = ask_save(

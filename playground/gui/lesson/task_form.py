@@ -90,7 +90,7 @@ class TaskForm(QWidget):
             self._explanation.set_text(question.explanation)
             self._right.set_options((choice, place) for place, choice in enumerate(question.choices))
             self._right.set_value(question.answer)
-            if not self._choices.hasFocus():  # Half-typed lists have blank lines that the page does not keep.
+            if self._typed_choices() != question.choices:  # Blank lines stay while a list is typed.
                 self._choices.set_text("\n".join(question.choices))
         self._value_title.setText(_VALUE_TITLES.get(kind, ""))
         for widget, shown in (
@@ -125,11 +125,14 @@ class TaskForm(QWidget):
         else:
             self._change(self._value.gesture, answer=value)
 
-    def _change_choices(self, text: str) -> None:
+    def _typed_choices(self) -> tuple[str, ...]:
+        return tuple(line.strip() for line in self._choices.toPlainText().splitlines() if line.strip())
+
+    def _change_choices(self) -> None:
         question = self._page.question
         if question is None or question.kind != "choice":
             return
-        choices = tuple(line.strip() for line in text.splitlines() if line.strip())
+        choices = self._typed_choices()
         right = question.choices[int(question.answer)]
         place = choices.index(right) if right in choices else min(question.answer, len(choices) - 1)
         self._change(self._choices, choices=choices, answer=float(place))

@@ -1,7 +1,7 @@
 """A few lines of plain text, as the lesson editor asks for them."""
 
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QTextCursor
+from PySide6.QtCore import QEvent, QSize, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from playground.core.lesson import MAX_TEXT
@@ -19,12 +19,21 @@ class TextBox(QPlainTextEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
         self.setTabChangesFocus(True)
+        self.setUndoRedoEnabled(False)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.textChanged.connect(self._announce)
 
     def set_text(self, text: str) -> None:
         if text != self._text:
             self._show(text)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            if event.matches(keys.Undo) or event.matches(keys.Redo):
+                event.ignore()  # Each keystroke is already in the document, whose undo this is.
+                return True
+        return super().event(event)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self._lines * self.fontMetrics().lineSpacing() + 14)

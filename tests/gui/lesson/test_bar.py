@@ -1,0 +1,134 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from playground.core import goals
+from playground.core.lesson import Lesson, Progress, current_page
+from playground.formats import native
+from playground.gui.trainer import trainer_for
+from tests.gui.driving import named, notice, on_canvas, press, type_into
+from tests.gui.lesson.playing import enter, forward, page_is_done, push, status
+from tests.lessons import CHOICE, GOAL, GUESS, NUMBER, ROWS, TIME, WEIGHT, WORDS, sample_lesson
+
+WEIGHT_BOX = "Weight from Time to Calories"
+
+
+@pytest.fixture
+def at(open_window):
+    def opened(place):
+        window = open_window(sample_lesson())
+        forward(window, place)
+        return window
+
+    return opened
+
+
+def answers(window):
+    return window.document.progress.on(current_page(window.document)).answers
+
+
+def test_opening_is_no_edit_and_text_stays_text(at):
+    window = at(0)
+    text = named(window, "Page text")
+    assert (text.text(), text.textFormat()) == ("Read <b>this</b>.", Qt.TextFormat.PlainText)
+    assert not window.files.unsaved and not window.commands["undo"].isEnabled()
+
+
+def test_a_document_without_pages_shows_its_story_and_a_long_one_scrolls(open_window):
+    story = "A long note. " * 400
+    window = open_window(replace(sample_lesson(), lesson=Lesson(), progress=Progress(), story=story))
+    assert named(window, "Page text").text() == story
+    assert named(window, "Lesson").height() < 140
+
+
+def test_a_guess_comes_before_the_answer_and_is_kept(at):
+    window = at(GUESS)
+    assert on_canvas(window, "Calories") == "?" and not named(window, WEIGHT_BOX).isEnabled()
+    push(window, "Reveal")
+    assert on_canvas(window, "Calories") == "?" and "guess first" in notice(window)
+    enter(window, "Your guess", "45")
+    push(window, "Back")
+    push(window, "Next")
+    assert on_canvas(window, "Calories") == "60" and named(window, WEIGHT_BOX).isEnabled()
+    assert named(window, "Feedback").text() == "You guessed 45, but it came to 60. 30 × 2."
+
+
+def test_peeking_is_not_guessing(at):
+    window = at(GUESS)
+    press(window, "Ctrl+B")
+    assert answers(window) == ("",) and named(window, "Feedback").text().startswith("It came to 60.")
+
+
+def test_a_goal_is_checked_at_each_keystroke_without_moving_anything(at):
+    window = at(GOAL)
+    height = named(window, "Lesson").height()
+    assert status(window) == "Now 60"
+    for text, expected in (("3", "✓ Reached. Now 90"), ("1e300", "✓ Reached earlier. Now 3e301")):
+        type_into(named(window, WEIGHT_BOX), text, finish=False)
+        QApplication.processEvents()
+        assert (status(window), named(window, "Lesson").height()) == (expected, height)
+    push(window, "Hint")
+    assert named(window, "Hint text").text() == "Try 3."
+
+
+def test_a_solution_survives_undo_turning_restarting_and_reopening(at, open_window):
+    window = at(GOAL)
+    enter(window, WEIGHT_BOX, 3)
+    press(window, "Ctrl+Z")
+    assert window.document.value(WEIGHT) == 2 and page_is_done(window)
+    press(window, "Ctrl+Y")
+    press(window, "PgDown")
+    press(window, "Ctrl+Z")
+    assert len(window.document.structure.fields) == 2  # Undo does not reach into the page before.
+    window = open_window(native.decode(native.encode(window.document)))
+    push(window, "Back")
+    assert window.document.value(WEIGHT) == 3
+    push(window, "Restart")
+    assert window.document.value(WEIGHT) == 2 and page_is_done(window)
+
+
+def test_a_file_cannot_shed_its_pages_locks(at, open_window):
+    document = at(GOAL).document
+    window = open_window(replace(document, view=replace(document.view, locked=frozenset())))
+    assert not window.editor.set_value(TIME, 45) and not window.files.unsaved
+
+
+def test_wrong_answers_may_be_tried_again(at):
+    window = at(CHOICE)
+    push(window, "Up")
+    assert not page_is_done(window) and named(window, "Feedback").text().startswith("Not quite")
+    push(window, "Down & out")
+    assert answers(window) == ("Up", "Down & out") and page_is_done(window)
+    forward(window, NUMBER - CHOICE)
+    enter(window, "Your answer", "1/3")
+    assert not page_is_done(window)
+    enter(window, "Your answer", "0,3")
+    assert page_is_done(window)
+
+
+def test_half_a_sentence_survives_the_clicker(at):
+    window = at(WORDS)
+    type_into(named(window, "Your answer"), "Because it", finish=False)
+    press(window, "PgDown")
+    press(window, "PgUp")
+    QApplication.processEvents()
+    assert named(window, "Your answer").text() == "Because it"
+
+
+def test_training_is_checked_now_and_then_and_once_more_at_the_end(at, qtbot, monkeypatch):
+    window, checks, judge = at(ROWS), [], goals.judge
+    monkeypatch.setattr(goals, "judge", lambda *arguments: checks.append(1) or judge(*arguments))
+    for weight in [*range(100, 200), 5]:
+        window.editor.apply(window.editor.document.with_values({WEIGHT: weight}), "Train", training=True)
+    assert len(checks) <= 1
+    qtbot.waitUntil(lambda: page_is_done(window))
+
+
+def test_turning_the_page_stops_training(at):
+    window = at(ROWS)
+    press(window, "F9")
+    assert trainer_for(window.editor).playing
+    push(window, "Back")
+    assert not trainer_for(window.editor).playing and window.document.value(WEIGHT) == 2
