@@ -17,10 +17,12 @@ class Descent:
     def __init__(self, weights: Floats) -> None:
         self.memory: Floats = np.zeros((self.memories, len(weights)), weights.dtype)
         self.count = 0
+        self._rate = np.zeros((), weights.dtype)  # Multiplying by this is quicker than by a Python number.
 
     def change(self, step: Floats, rate: float) -> None:
         """`step` comes as the gradient, and leaves as what to take off the weights."""
-        step *= rate
+        self._rate[()] = rate
+        np.multiply(step, self._rate, step)
 
     def _count(self) -> None:
         self.count += 1

@@ -1,14 +1,16 @@
 """The forward and backward pass: one matrix product per layer, over buffers that are [node][row]."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
-from playground.core.activations import Linear, Step
-from playground.core.arrays import Flags, Floats
+from playground.core.activations import Curve, Linear, Step
+from playground.core.arrays import Flags, Floats, Ints
 from playground.core.plan import Level, Plan
 
 _ROUNDING = 4 * np.finfo(np.float64).eps
+_Step = Callable[[], object]
 
 
 class Pass:
@@ -31,28 +33,13 @@ class Pass:
         self.inputs, self.results = self.outputs[plan.inputs], self.outputs[plan.outputs]
         self.seed, self.output_deltas = self.blame[plan.outputs], self.deltas[plan.outputs]
         self._layers = [_Layer(self, level, weights) for level in plan.levels]
-        self._slope_runs = []
-        for curve, run in plan.curves:
-            if isinstance(curve, Linear) or (through_steps and isinstance(curve, Step)):
-                self.slopes[run] = 1
-            elif not curve.joint:
-                self._slope_runs.append((curve.slope, self.sums[run], self.outputs[run], self.slopes[run]))
-        last_curve = plan.curves[-1][0]
-        self._joint = last_curve if last_curve.joint else None
-        # Where each layer feeds only the next, blame can be overwritten instead of cleared and added up.
-        ends = [plan.inputs.start - 1, *(level.rows.start - 1 for level in plan.levels)]
-        self._layered = all(
-            isinstance(level.sources, slice) and level.sources.start == end
-            for level, end in zip(plan.levels, ends, strict=False)
-        )
+        self._through_steps = through_steps
+        self._forward = [step for layer in self._layers for step in self._forward_steps(layer)]
+        self._backward: dict[tuple[bool, bool], list[_Step]] = {}
 
     def forward(self) -> None:
-        for layer in self._layers:
-            if layer.gathered is not None:
-                self.outputs.take(layer.gathered, axis=0, out=layer.sources)
-            layer.matrix.dot(layer.sources, layer.sums)
-            for apply, sums, outputs in layer.curves:
-                apply(sums, outputs)
+        for step in self._forward:
+            step()
 
     def forward_carefully(self, active: Flags, swept: Mapping[int, Floats] | None = None) -> None:
         """The same pass for numbers that people read: see `_Layer.add_up_carefully`.
@@ -77,24 +64,60 @@ class Pass:
 
     def backward(self, *, from_sums: bool = False, to_inputs: bool = False) -> None:
         """Start from `seed`, or with `from_sums` from `output_deltas`, as cross-entropy does."""
-        for slope, sums, outputs, slopes in self._slope_runs:
-            slope(sums, outputs, slopes)
-        if self._joint and not from_sums:
-            self.output_deltas[...] = self._joint.back(self.results, self.seed)
-        if not self._layered:
-            self.blame[: self.plan.outputs.start] = 0
-        deltas_known, first = from_sums or self._joint is not None, self._layers[0]
+        if (way := (from_sums, to_inputs)) not in self._backward:
+            self._backward[way] = list(self._backward_steps(*way))
+        for step in self._backward[way]:
+            step()
+
+    # The steps are listed once, because on a small network deciding what to do takes as long as doing it.
+
+    def _forward_steps(self, layer: "_Layer") -> Iterator[_Step]:
+        if layer.gathered is not None:
+            yield partial(self.outputs.take, layer.gathered, 0, layer.sources)
+        yield partial(layer.matrix.dot, layer.sources, layer.sums)
+        for apply, sums, outputs in layer.curves:
+            yield partial(apply, sums, outputs)
+
+    def _backward_steps(self, from_sums: bool, to_inputs: bool) -> Iterator[_Step]:
+        plan, last_curve = self.plan, self.plan.curves[-1][0]
+        for curve, run in plan.curves:
+            if isinstance(curve, Linear) or (self._through_steps and isinstance(curve, Step)):
+                self.slopes[run] = 1
+            elif not curve.joint:
+                yield partial(curve.slope, self.sums[run], self.outputs[run], self.slopes[run])
+        if last_curve.joint and not from_sums:
+            yield partial(_back_through, last_curve, self.results, self.seed, self.output_deltas)
+        # Where each layer feeds only the next, blame can be overwritten instead of cleared and added up.
+        ends = [plan.inputs.start - 1, *(level.rows.start - 1 for level in plan.levels)]
+        layered = all(
+            isinstance(level.sources, slice) and level.sources.start == end
+            for level, end in zip(plan.levels, ends, strict=False)
+        )
+        if not layered:
+            yield partial(self.blame[: plan.outputs.start].fill, 0)
         for layer in reversed(self._layers):
-            if not deltas_known:
-                np.multiply(layer.blame, layer.slopes, layer.deltas)
-            deltas_known = False
-            layer.deltas.dot(layer.sources_by_row, layer.gradient)
-            if layer is first and not to_inputs:
+            rows, sources = layer.level.rows, layer.level.sources
+            deltas, gradient = (
+                self.deltas[rows],
+                self.gradient[layer.level.weights].reshape(layer.level.shape),
+            )
+            if layer is not self._layers[-1] or not (from_sums or last_curve.joint):
+                yield partial(np.multiply, self.blame[rows], self.slopes[rows], deltas)
+            yield partial(deltas.dot, layer.sources.T, gradient)
+            if layer is self._layers[0] and not to_inputs:
                 break
-            if self._layered:
-                layer.transposed.dot(layer.deltas, layer.source_blame)
+            if layered:
+                yield partial(layer.matrix.T.dot, deltas, self.blame[sources])
             else:
-                self.blame[layer.level.sources] += layer.transposed.dot(layer.deltas)
+                yield partial(_add_blame, self.blame, sources, layer.matrix.T, deltas)
+
+
+def _back_through(curve: Curve, outputs: Floats, blame: Floats, deltas: Floats) -> None:
+    deltas[...] = curve.back(outputs, blame)
+
+
+def _add_blame(blame: Floats, sources: slice | Ints, transposed: Floats, deltas: Floats) -> None:
+    blame[sources] += transposed.dot(deltas)
 
 
 class _Layer:
@@ -104,11 +127,7 @@ class _Layer:
         self.level = level
         self.gathered = None if isinstance(level.sources, slice) else level.sources
         self.matrix = weights[level.weights].reshape(level.shape)
-        self.gradient = whole.gradient[level.weights].reshape(level.shape)
-        self.sources, self.source_blame = whole.outputs[level.sources], whole.blame[level.sources]
-        self.transposed, self.sources_by_row = self.matrix.T, self.sources.T
-        self.sums, self.slopes = whole.sums[level.rows], whole.slopes[level.rows]
-        self.blame, self.deltas = whole.blame[level.rows], whole.deltas[level.rows]
+        self.sources, self.sums = whole.outputs[level.sources], whole.sums[level.rows]
         self.curves = [(curve.apply, whole.sums[run], whole.outputs[run]) for curve, run in level.curves]
 
     def add_up_carefully(self, plan: Plan, active: Flags, terms: list[tuple[int, Floats]]) -> None:

@@ -12,6 +12,8 @@ from playground.core.document import Document
 from playground.core.plan import plan_for
 from playground.core.structure import Structure
 
+_CHUNK_CELLS = 15_000  # Scaling a whole table at once would make several copies of it.
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -25,11 +27,12 @@ class Samples:
         plan = plan_for(structure)
         rows = np.arange(len(inputs)) if rows is None else rows
         rows = rows[~np.isnan(targets[rows]).all(axis=1)]
-        if len(rows) < len(inputs):
-            inputs, targets = inputs[rows], targets[rows]
+        features = np.empty((len(rows), len(structure.inputs)))
+        size = 1 + _CHUNK_CELLS // max(features.shape[1], inputs.shape[1])
         with np.errstate(all="ignore"):
-            scaled = (targets - plan.output_offsets.T) / plan.output_scales.T
-            return cls(np.ascontiguousarray(plan.features(inputs).T), scaled, rows)
+            for start in range(0, len(rows), size):
+                features[start : start + size] = plan.features(inputs[rows[start : start + size]]).T
+            return cls(features, (targets[rows] - plan.output_offsets.T) / plan.output_scales.T, rows)
 
     def __len__(self) -> int:
         return len(self.rows)
