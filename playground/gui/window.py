@@ -166,8 +166,9 @@ class Window(QMainWindow):
                 self._walk_slot.addWidget(self._walk_bar)
             if self._walk_bar:
                 self._walk_bar.setVisible(editor.view.walk is not None)
-        if change & ~(Change.HOVER | Change.SELECTION):
+        if change & Change.LESSON:
             self._show_name()
+        self.setWindowModified(self.files.unsaved)
 
     def _show_name(self) -> None:
         name = " ".join(self.files.name.split())

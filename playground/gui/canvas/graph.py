@@ -36,6 +36,7 @@ class Graph:
         self.columns = layout.columns(self.structure)
         self.widths = [max(self.nodes[n.id].wanted.width() for n in layer) for layer in self.structure.layers]
         self.top = MARGIN + (HeadingItem.HEIGHT * magnified if self.headings else 0)
+        self._lit: tuple[Flags, Flags]
         self._lanes: dict[int, list[tuple[float, float]]] = {}
 
     def items(self) -> list[QGraphicsItem]:
@@ -49,7 +50,9 @@ class Graph:
 
     def refresh(self, change: Change) -> None:
         editor, stage = self.editor, self.editor.stage
-        lit, picked = readings.lit(editor)
+        if change & (Change.SELECTION | Change.HOVER | Change.COVER) or stage:
+            self._lit = readings.lit(editor)
+        lit, picked = self._lit
         strengths, meaning = readings.line_strengths(editor)
         negative = editor.network.values < 0
         self.wires.restyle(strengths, negative, editor.network.active, lit, picked)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, Protocol
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from playground.core.numbers import format_number
 from playground.core.structure import Key, Ref
@@ -14,9 +14,7 @@ from playground.gui.theme import fixed_font, look
 
 TEXT = 13  # In scene units. Only crowded drawings use smaller text.
 LINE = 16
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0  # The share of the spare width that goes before a text.
 _LONGEST_NAME = 60
 
 Part = Literal["body", "value", "up", "down", "target", "in", "out", "wire", "more", "fewer", "layer"]
@@ -96,24 +94,35 @@ def write(
     area: QRectF,
     text: str,
     colour: str,
-    align: Qt.AlignmentFlag = LEFT,
+    align: float = LEFT,
     size: int = TEXT,
     bold: bool = True,
 ) -> float:
     """Text that is too wide is made smaller, never cut. Gives the width used."""
-    width = width_of(text, size, bold)
-    font: QFont = fixed_font(
-        size if width <= area.width() else max(5, int(size * area.width() / width)), bold
-    )
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    painter.drawText(area, align | Qt.TextFlag.TextDontClip, text)
-    return min(width, area.width())
+    if not text:
+        return 0.0
+    left, top, room, height = area.x(), area.y(), area.width(), area.height()
+    if (width := width_of(text, size, bold)) > room + 0.01:
+        size = max(5, int(size * room / width))
+        width = width_of(text, size, bold)
+    painter.setFont(fixed_font(size, bold))
+    painter.setPen(_colour(colour))
+    # Several times quicker than letting Qt align it in a rectangle.
+    painter.drawText(QPointF(left + align * (room - width), top + (height + _cap_height(size)) / 2), text)
+    return width
+
+
+@lru_cache(maxsize=64)
+def _cap_height(size: int) -> float:
+    return _metrics(size, False).capHeight()
+
+
+_colour = lru_cache(maxsize=64)(QColor)
 
 
 def outline(painter: QPainter, area: QRectF, radius: float, fill: str | None, pen: QPen | None) -> None:
     painter.setPen(pen or Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    painter.setBrush(_colour(fill) if fill else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(area, radius, radius)
 
 

@@ -12,12 +12,8 @@ from playground.gui.theme import number_text
 from playground.gui.widgets.basics import LiveLabel, button, column, frame, heading, row
 
 
-def differs_from_start(document: Document) -> bool:
-    same = document.network.off == document.start.off and document.inputs == document.start_inputs
-    return not (same and np.array_equal(document.network.values, document.start.values))
-
-
 def summary(document: Document) -> str:
+    """Empty if nothing differs."""
     structure = document.structure
     moved = document.network.values != document.start.values
     inputs = [
@@ -36,7 +32,7 @@ def summary(document: Document) -> str:
         if isinstance(quantity, tuple) or not structure.field(quantity).categories:
             before, now = document.start_value(quantity), document.value(quantity)
             return f"{text}: {number_text(before)} → {number_text(now)}"
-    return f"{text} changed" if text else "Nothing has changed"
+    return f"{text} changed" if text else ""
 
 
 class Changes(Follower):
@@ -68,6 +64,7 @@ class Changes(Follower):
 
     def refresh(self, change: Change) -> None:
         self._card.setVisible("changes" not in self.editor.view.hidden)
-        self._summary.setText(summary(self.editor.document))
+        text = summary(self.editor.document)
+        self._summary.setText(text or "Nothing has changed")
         for each in self._buttons:
-            each.setEnabled(differs_from_start(self.editor.document))
+            each.setEnabled(bool(text))

@@ -129,7 +129,8 @@ class LiveLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-        self.setToolTip("" if shown == self._text else tip_text(self._text))
+        if shown != self._text or self.toolTip():
+            self.setToolTip("" if shown == self._text else tip_text(self._text))
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), shown)
 
