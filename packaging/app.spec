@@ -15,12 +15,13 @@ analysis = Analysis(
     datas=contents.data_files(),
     hiddenimports=contents.app_modules(),
     excludes=contents.UNUSED_MODULES,
+    hookspath=[str(PACKAGING / "hooks")],
 )
 binaries = [entry for entry in analysis.binaries if contents.is_wanted(entry[0])]
 datas = [entry for entry in analysis.datas if contents.is_wanted(entry[0])]
 if sys.platform == "linux":
     binaries = linux.slim(binaries)
-datas += licences.gather(binaries)
+datas += [*licences.gather(binaries), contents.version_record()]
 modules = PYZ(analysis.pure)
 
 
