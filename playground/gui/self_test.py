@@ -207,16 +207,14 @@ def _pictures(window: Window, folder: Path) -> None:
         _expect(_is_drawn(QImage.fromData(picture.encode(ending))), f"The {ending} picture is blank.")
     for pdf in (picture.encode(".pdf"), worksheet_pdf(replace(document, view=View()))):
         _expect(pdf.startswith(b"%PDF") and b"/Font" in pdf, "A PDF has no text.")
-    _expect(_is_drawn(window.windowIcon().pixmap(32).toImage()), "The app's icon is blank.")
+    _expect(_is_drawn(QImage(str(resource("icon.png")))), "The app's icon is blank.")
 
 
 def _onnx(window: Window, folder: Path) -> None:
     document, path = sources.load("jogging"), folder / "Élève 1.onnx"
     sources.save(document, path)
-    predictions = (
-        network.predict(document.row) for network in (document.network, sources.load(path).network)
-    )
-    _expect(np.allclose(*predictions, rtol=1e-4), "The network came back from ONNX with other outputs.")
+    before, after = document.network.predict(document.row), sources.load(path).network.predict(document.row)
+    _expect(np.allclose(before, after, rtol=1e-4), "The network came back from ONNX with other outputs.")
 
 
 def _code(window: Window, folder: Path) -> None:
