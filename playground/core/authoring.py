@@ -74,7 +74,7 @@ def usual_locks(goal: Goal) -> frozenset[str]:
 def handout(document: Document) -> Document:
     """The pupils' copy: at page 1, with none of the teacher's own answers."""
     if not document.lesson.pages:
-        raise Refusal("There are no pages to hand out yet. Add some with Edit lesson.")
+        raise Refusal("There are no pages to hand out yet. Add some with Write a lesson.")
     document = from_the_top(document)
     return replace(document, lesson=replace(document.lesson, handout=True))
 

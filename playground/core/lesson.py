@@ -135,7 +135,7 @@ class Lesson:
     def with_pages(self, whole_pages: Iterable[Page]) -> "Lesson":
         """A part that any page sets is set from page 1 on, or going back could not restore it."""
         whole_pages = list(whole_pages)
-        earliest, before, pages = Setup(), Setup(), []
+        earliest, before, pages = Setup(), Setup(), list[Page]()
         for page in whole_pages:
             earliest = earliest.over(page.setup)
         for page in whole_pages:

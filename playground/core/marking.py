@@ -39,7 +39,11 @@ def marks(lesson: Document, copy: Document) -> list[Mark]:
 def answer_document(lesson: Document, copy: Document, place: int) -> Document:
     """The teacher's lesson at one page, showing the pupil's answers and the work that was marked."""
     page, progress = lesson.lesson.whole_pages[place], put_away(copy)
-    screen = _mark(lesson, page, progress.work.get(page.id)).screen
+    marked = marks(lesson, copy)
+    for each, mark in zip(lesson.lesson.pages, marked, strict=True):
+        if each.goal and each.id in progress.work:
+            progress = progress.with_work(each, done=mark.done)
+    screen = marked[place].screen
     return opened_at(
         replace(lesson, lesson=replace(lesson.lesson, handout=True), progress=progress), page, screen
     )
@@ -77,7 +81,12 @@ def _mark_goal(lesson: Document, page: Page, work: Work) -> Mark:
             mark = Mark("wrong", latest=str(refusal))
             continue
         outcome: Outcome = "right" if verdict.met else "wrong"
-        mark = Mark(outcome, latest=verdict.problem or verdict.now, done=verdict.met, screen=screen)
+        mark = Mark(
+            outcome,
+            latest=verdict.problem or verdict.now.removeprefix("Now "),
+            done=verdict.met,
+            screen=screen,
+        )
         if verdict.met:
             break
     return mark

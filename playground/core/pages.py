@@ -45,7 +45,7 @@ def put_away(document: Document) -> Progress:
 
 
 def only_turned(before: Document, after: Document) -> bool:
-    """Whether the two differ by nothing worth saving: pages were turned, but nothing was answered or changed."""
+    """Whether pages were at most turned, with nothing answered or changed that would be worth saving."""
     page = current_page(after)
     if page is None or before.lesson != after.lesson:
         return False

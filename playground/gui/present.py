@@ -18,7 +18,7 @@ from playground.gui.widgets.basics import menu_text
 if TYPE_CHECKING:
     from playground.gui.window import Window
 
-_LEAST_PANEL, _USUAL_PANEL = 152, 200  # Heights, before zoom.
+_LEAST_PANEL, _PANEL_UNDER_MAP, _USUAL_PANEL = 152, 165, 200  # Heights, before zoom.
 
 
 def toggle_present(window: "Window") -> None:
@@ -30,7 +30,7 @@ def toggle_present(window: "Window") -> None:
 
 
 def choose_screen(window: "Window", screens: list[QScreen]) -> QScreen | None:
-    """Asks only if there are several. Enter takes the one used last, or else one that the window is not on."""
+    """Asks only if there are several. Enter takes the one used last, or else one the window is not on."""
     if len(screens) == 1:
         return screens[0]
     menu = QMenu(window)
@@ -128,7 +128,7 @@ class Presenter(QObject):
             self._sharing.start()
 
     def _share_room(self) -> None:
-        """The network gets the height that keeps it readable. A page's panel folds away if it is in the way."""
+        """The network gets the height that keeps it readable, and a page's panel folds away if it must."""
         window, canvas = self._window, self._window.canvas
         if self._screen is None:
             return
@@ -145,7 +145,8 @@ class Presenter(QObject):
         if may_fold and spare < px(_LEAST_PANEL) and not is_the_point:
             self._strip.fold()
         else:
-            panel = min(max(spare, px(_LEAST_PANEL)), px(_USUAL_PANEL), (upper + lower) // 2)
+            usual = _PANEL_UNDER_MAP if is_the_point else _USUAL_PANEL
+            panel = min(max(spare, px(_LEAST_PANEL)), px(usual), (upper + lower) // 2)
             self._rows.setSizes([upper + lower - panel, panel])
 
     def _unplugged(self, screen: QScreen) -> None:

@@ -1,5 +1,6 @@
 """The one row of controls under the canvas while presenting."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -14,6 +15,7 @@ from playground.gui import building
 from playground.gui.editor import Change
 from playground.gui.follower import Follower
 from playground.gui.inspector.rows import QuantityRow
+from playground.gui.lesson.turning import clear_answers
 from playground.gui.panels import PANELS
 from playground.gui.widgets.basics import STRETCH, Choice, button, label, row
 from playground.gui.widgets.number_box import NumberBox
@@ -60,6 +62,7 @@ class PresentStrip(Follower):
         more.setMenu(menu)
         for name in _MORE:
             menu.addAction(window.commands[name]) if name else menu.addSeparator()
+        self._clear = menu.addAction("Clear the answers", partial(clear_answers, editor))
         menu.aboutToShow.connect(window.menus.update_all)
         leave = button("Exit", partial(editor.requested.emit, "present"), "Stop presenting (Escape)")
         needed = row(self._number, self._rate_row, self._activation_row)
@@ -84,6 +87,7 @@ class PresentStrip(Follower):
         editor, view = self.editor, self.editor.view
         if change & Change.OPENED:
             self._folded = ""
+            self._clear.setVisible(bool(editor.document.lesson.pages) and not editor.document.lesson.handout)
         self._panel.setVisible(bool(self._folded))
         self._panel.setChecked(view.panel == self._folded)
         if change & (Change.STRUCTURE | Change.SELECTION | Change.VIEW):
@@ -123,7 +127,7 @@ class PresentStrip(Follower):
         view, structure = self.editor.view, self.editor.structure
         if structure.image_shape and not view.selection:
             return None
-        others = chain(structure.column, map(structure.key, range(len(structure.sources))))
+        others: Iterable[Ref] = chain(structure.column, map(structure.key, range(len(structure.sources))))
         candidates = chain([view.quantity(structure)], islice(others, _MOST_SEARCHED))
         return next((ref for ref in candidates if not is_locked(view, ref)), None)
 

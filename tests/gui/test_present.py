@@ -1,9 +1,13 @@
+from unittest.mock import Mock
+
 import pytest
-from PySide6.QtCore import QRect
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QLabel
+from PySide6.QtCore import QRect, QSize, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QLabel
 
 from playground.gui.canvas.cards import Cards
 from playground.gui.canvas.parts import TEXT
+from playground.gui.present import choose_screen
 from tests.gui.driving import named, on_canvas, press, type_into
 from tests.gui.lesson.playing import choose, enter, page_is_done, push
 
@@ -96,3 +100,22 @@ def test_escape_first_cancels_typing_and_then_restores_the_layout(open_window, q
         window.inspector.width(),
         window.font().pixelSize(),
     ) == before
+
+
+def test_answers_can_be_cleared_for_the_next_class(present):
+    window = present("one-weight")
+    push(window, "Next")
+    push(window, "Reveal")
+    assert on_canvas(window, "Calories burned") == "453.6"
+    named(window, "More commands").menu().actions()[-1].trigger()
+    push(window, "Next")
+    assert on_canvas(window, "Calories burned") == "?"
+
+
+def test_enter_chooses_the_display_that_the_window_is_not_on(open_window):
+    window = open_window("one-weight")
+    projector = Mock(**{"size.return_value": QSize(1024, 768), "devicePixelRatio.return_value": 1})
+    projector.name.return_value = projector.model.return_value = "Projector"
+    for key, chosen in ((Qt.Key.Key_Return, projector), (Qt.Key.Key_Escape, None)):
+        QTimer.singleShot(0, lambda key=key: QTest.keyClick(QApplication.activePopupWidget(), key))
+        assert choose_screen(window, [window.screen(), projector]) is chosen

@@ -25,7 +25,7 @@ from playground.gui.icons import icon
 from playground.gui.lesson.restrictions import Restrictions
 from playground.gui.lesson.task_form import TaskForm
 from playground.gui.lesson.text_box import TextBox
-from playground.gui.lesson.turning import go_to_page, is_writing, set_writing, show
+from playground.gui.lesson.turning import go_to_page, is_writing, set_writing, show, show_with_way_back
 from playground.gui.theme import px
 from playground.gui.widgets.basics import STRETCH, button, column, heading, label, row
 
@@ -62,7 +62,8 @@ class Writer(Follower):
         self.setAccessibleName("Lesson editor")
         self._list = QListWidget()
         self._list.setAccessibleName("Pages")
-        self._list.setProperty("role", "library")
+        self._list.setSpacing(2)
+        self._list.setFrameShape(QListWidget.Shape.NoFrame)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.currentRowChanged.connect(self._choose_page)
         self._tools = {name: QToolButton() for name in ("arrow-up", "arrow-down", "trash")}
@@ -129,9 +130,9 @@ class Writer(Follower):
 
     def _add_sections(self) -> None:
         self._text = TextBox("Text of the page", "A sentence or two", lines=4)
-        self._hint = TextBox("Hint for the page", "A hint, if they want one", lines=2)
+        self._hint = TextBox("Hint for the page", "Shown if they ask for it", lines=2)
         self._task, self._restrictions = TaskForm(), Restrictions()
-        self._title = QLineEdit(placeholderText="Title", maxLength=120)
+        self._title = QLineEdit(maxLength=120)
         self._title.setAccessibleName("Title")
         self._story = TextBox("Story", "Shown above the network when there are no pages", lines=5, limit=None)
         self._credit = TextBox("Credit for the data", "Where the data came from", lines=2, limit=None)
@@ -143,11 +144,19 @@ class Writer(Follower):
         self._story.edited.connect(lambda text: self._describe("story", text))
         self._credit.edited.connect(lambda text: self._describe("credit", text))
         for name, section in (
-            ("Page", _scrolling(self._text, self._task, self._hint)),
+            ("Page", _scrolling(self._text, self._task, label("Hint"), self._hint)),
             ("Lock and hide", self._restrictions),
-            ("Document", _scrolling(self._title, self._story, self._credit)),
+            (
+                "Document",
+                _scrolling(
+                    label("Title"), self._title, label("Story"), self._story, label("Credit"), self._credit
+                ),
+            ),
         ):
-            tab = QToolButton(text=name, checkable=True, autoExclusive=True)
+            tab = QToolButton()
+            tab.setText(name)
+            tab.setCheckable(True)
+            tab.setAutoExclusive(True)
             tab.setProperty("role", "tab")
             tab.setAccessibleName(name)
             tab.toggled.connect(self._show_section)
@@ -214,16 +223,7 @@ class Writer(Follower):
         self.editor.edit("Move page", lambda document: authoring.move_page(document, by))
 
     def _delete(self) -> None:
-        editor = self.editor
-        before = editor.snapshot()
-        show(editor, authoring.delete_page)
-        after = editor.document.lesson
-
-        def bring_back() -> None:
-            if editor.document.lesson is after:  # Otherwise later edits, or another file, would be replaced.
-                editor.open(before)
-
-        editor.notify("The page was deleted.", problem=False, way_out=("Bring it back", bring_back))
+        show_with_way_back(self.editor, authoring.delete_page, "The page was deleted.")
 
     def _reword(self, gesture: object, **words: Any) -> None:
         if page := current_page(self.editor.document):
@@ -246,7 +246,7 @@ class Writer(Follower):
 
 def _scrolling(*parts: QWidget) -> QScrollArea:
     area, inside = QScrollArea(widgetResizable=True), QWidget()
-    inside.setLayout(column(*parts, STRETCH))
+    inside.setLayout(column(*parts, STRETCH, spacing=6))
     area.setWidget(inside)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

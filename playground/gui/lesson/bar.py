@@ -1,13 +1,15 @@
 """The strip above the canvas: a page's text and task, or the document's story."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QLineEdit, QWidget
 
 from playground.core.lesson import Page, current_page, is_done
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.lesson.parts import Dots, Paragraph
-from playground.gui.lesson.turning import needs_name, restart_page, settle_view, turn_page
+from playground.gui.lesson.turning import is_writing, needs_name, restart_page, settle_view, turn_page
 from playground.gui.theme import font, px
 from playground.gui.widgets.basics import LiveLabel, button, column, label, row
 
@@ -59,6 +61,7 @@ class LessonBar(Follower):
         self._count.setFont(font(11, bold=True))
         self._note.setFont(font(11))
         self._count.setText(f"PAGE {place + 1} OF {len(pages)}")
+        self._count.setAccessibleDescription(self._count.text().capitalize())
         self._dots.set_pages([is_done(document, each) for each in pages], place)
         self._note.setText(document.title if self.editor.presenting else document.progress.pupil)
         self._show_buttons(place == 0, place == len(pages) - 1)
@@ -81,15 +84,36 @@ class LessonBar(Follower):
             self._task_key = key
             self._hint_button.setChecked(False)
             if self._task:
+                if any(part.hasFocus() for part in self._task.findChildren(QWidget)):
+                    self._next.setFocus()
                 self._task.setParent(None)
                 self._task.deleteLater()
             self._task = self._new_task(page, unnamed) if page else None
             if self._task:
                 self._task_row.insertWidget(0, self._task, 1)
+                self._task.show()
+                self._lead_keyboard_to(self._task)
         self._hint_button.setVisible(bool(page and page.hint))
         self._restart.setVisible(bool(page and page.goal))
         self._tools.setVisible(bool(page and (page.hint or page.goal) and not unnamed))
         self._show_hint()
+
+    def _lead_keyboard_to(self, task: QWidget) -> None:
+        """Tab runs through the task and on to Next. An empty box takes the focus, unless a list is in use."""
+        controls = [
+            part
+            for part in task.findChildren(QWidget)
+            if part.focusPolicy() & Qt.FocusPolicy.TabFocus and not part.focusProxy()
+        ]
+        for first, second in pairwise(
+            [self._text, *controls, self._hint_button, self._restart, self._back, self._next]
+        ):
+            self.setTabOrder(first, second)
+        if is_writing(self.editor) or isinstance(self.window().focusWidget(), QAbstractItemView):
+            return
+        for box in controls:
+            if isinstance(box, QLineEdit | QAbstractSpinBox) and box.isVisibleTo(task) and not box.text():
+                box.setFocus()
 
     def _new_task(self, page: Page, unnamed: bool) -> QWidget | None:
         if not (unnamed or page.goal or page.question):

@@ -1,7 +1,15 @@
 """Small pieces of the lesson bar."""
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QColor,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from playground.gui.faults import reporting
@@ -27,7 +35,11 @@ class Paragraph(QScrollArea):
         return self._label.text()
 
     def set_text(self, text: str) -> None:
-        self._label.setText(text)
+        if text != self.text():
+            self._label.setText(text)
+            self._label.setAccessibleDescription(text)
+            if text and QAccessible.isActive():
+                QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._label, text))
         self.setVisible(bool(text))
         self._fit()
 

@@ -25,6 +25,7 @@ class Restrictions(QListWidget):
         self.setFrameShape(QListWidget.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWordWrap(True)
+        self.setSpacing(2)
         self.itemChanged.connect(self._toggle)
 
     def show_page(self, page: Page, structure: Structure) -> None:

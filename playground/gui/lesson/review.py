@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QDialog, QHeaderView, QProgressDialog, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QDialog, QProgressDialog, QTableWidget, QTableWidgetItem
 
 from playground.core import goals
 from playground.core.document import Document
@@ -132,7 +132,7 @@ class ReviewDialog(QDialog):
         table.resizeColumnsToContents()
         for place in range(table.columnCount()):
             table.setColumnWidth(place, min(table.columnWidth(place) + px(8), px(240)))
-        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         table.horizontalHeader().setStretchLastSection(True)
         return table
 

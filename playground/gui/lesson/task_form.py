@@ -52,7 +52,7 @@ class TaskForm(QWidget):
         self._output, self._right = Choice("Neuron"), Choice("Right choice")
         self._value, self._within = NumberBox("Wanted value"), NumberBox("Margin", least=0)
         self._choices = TextBox("Choices", "One choice on each line", lines=3)
-        self._explanation = TextBox("Explanation", "Shown after the answer", lines=2)
+        self._explanation = TextBox("Explanation", "An explanation, shown after the answer", lines=2)
         self._value_title, self._problem = label(), label(role="problem", wrap=True)
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)

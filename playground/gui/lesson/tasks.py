@@ -38,7 +38,6 @@ class NameTask(QWidget):
         self._name.setAccessibleName("Your name")
         self._name.returnPressed.connect(self._start)
         self.setLayout(row(label("Your name", "strong"), self._name, button("Start", self._start), STRETCH))
-        QTimer.singleShot(0, self._name, self._name.setFocus)
 
     def _start(self) -> None:
         editor = self._editor

@@ -51,6 +51,27 @@ def show(editor: Editor, change: Callable[[Document], Document]) -> None:
         editor.open(document)
 
 
+def show_with_way_back(editor: Editor, change: Callable[[Document], Document], news: str) -> None:
+    """For a change that loses something, since undo does not reach back past the opening of a page."""
+    before = editor.snapshot()
+    show(editor, change)
+    after = editor.document
+
+    def take_back() -> None:
+        if editor.document.lesson is after.lesson:  # Otherwise later edits to the pages would be lost.
+            editor.open(before)
+
+    if after.progress is not before.progress:
+        editor.notify(news, problem=False, way_out=("Take that back", take_back))
+
+
+def clear_answers(editor: Editor) -> None:
+    """Makes the lesson ready for the next class. A pupil's first answers cannot be cleared."""
+    lesson = editor.document.lesson
+    if lesson.pages and not lesson.handout:
+        show_with_way_back(editor, pages.from_the_top, "The answers were cleared.")
+
+
 def is_writing(editor: Editor) -> bool:
     """Whether the lesson editor is open. Nothing is then locked or hidden, and no answer is recorded."""
     return bool(editor.property("writing"))

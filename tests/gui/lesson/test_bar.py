@@ -132,3 +132,17 @@ def test_turning_the_page_stops_training(at):
     assert trainer_for(window.editor).playing
     push(window, "Back")
     assert not trainer_for(window.editor).playing and window.document.value(WEIGHT) == 2
+
+
+def test_a_guess_needs_no_mouse(at):
+    window = at(0)
+    for key in ("PgDown", "4", "5", "Return"):
+        press(window, key)
+    assert answers(window) == ("45.0",)
+    assert named(window, "Lesson").isAncestorOf(QApplication.focusWidget())
+    press(window, "PgDown")
+    press(window, "PgDown")
+    named(window, "Back").setFocus()
+    for key in ("Shift+Backtab", "Space"):
+        press(window, key)
+    assert answers(window) == ("Down & out",)

@@ -95,7 +95,7 @@ def test_pages_move_and_a_deleted_one_comes_back(open_window):
     press(window, "Ctrl+Z")
     push(window, "Delete page")
     assert texts(window) == before[1:]
-    push(window, "Bring it back")
+    push(window, "Take that back")
     assert texts(window) == before
 
 
@@ -139,7 +139,7 @@ def test_from_handout_to_review(open_window, pick, tmp_path):
     table = named(teacher, "Pupils and pages")
     cells = [table.item(0, column).text() for column in range(7)]
     assert table.rowCount() == 1
-    assert cells == ["Zoë <b>", "2 of 8", "Seen", "No answer", "✓ Now 90", "✗ Up", "–"]
+    assert cells == ["Zoë <b>", "2 of 8", "Seen", "No answer", "✓ 90", "✗ Up", "–"]
     assert "broken.playground" in named(teacher, "Files left out").text()
     pick(tmp_path / "marks.csv")
     push(teacher, "Export CSV…")
