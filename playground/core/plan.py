@@ -69,7 +69,7 @@ class Plan:
         feeders = self.structure.source_places[span][~is_bias]
         first_layer = self.structure.nodes[feeders.min()].layer if len(feeders) else 0
         source_rows[is_bias] = ones = self._rows(self.structure.layers[first_layer]).start - 1
-        needed = np.union1d(source_rows, [ones])
+        needed = ones + np.flatnonzero(np.bincount(np.append(source_rows, ones) - ones))
         width = int(needed[-1]) + 1 - ones
         sources: slice | Ints
         if width <= 2 * len(needed) + 16:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from playground.core.document import Document
 from playground.core.errors import Refusal
+from playground.core.pages import only_turned
 from playground.formats import native, sources
 from playground.formats.examples import example_ids
 from playground.formats.links import is_link
@@ -62,7 +63,11 @@ class Files(QObject):
         document = self._editor.document
         if self.example or document is self._saved:
             return False
-        return self._saved is None or replace(document, view=self._saved.view) != self._saved
+        if self._saved is None:
+            return True
+        return replace(document, view=self._saved.view) != self._saved and not only_turned(
+            self._saved, document
+        )
 
     def choose_and_open(self) -> None:
         from playground.formats.tables import TABLE_SUFFIXES

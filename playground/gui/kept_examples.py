@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playground.core.document import Document
 from playground.core.lesson import Setup, current_page, is_complete
+from playground.core.pages import work_on_show
 from playground.formats import native, sources
 from playground.gui.autosave import make_folder
 from playground.gui.preferences import home, remember, remembered_list
@@ -27,7 +28,7 @@ def forget(example: str) -> None:
 def is_edited(document: Document, original: Document) -> bool:
     """Turning pages, answering and choosing rows are not edits."""
     page = current_page(document)
-    own = Setup.of(document).beyond(page.setup if page else Setup.of(original))
+    own = work_on_show(document, page) if page else Setup.of(document).beyond(Setup.of(original))
     setups = [own, *(work.left for work in document.progress.work.values() if work.left)]
     changed = any(part is not None for s in setups for part in (s.network, s.offsets, s.data, s.settings))
     return changed or document.inputs != document.start_inputs or document.lesson != original.lesson

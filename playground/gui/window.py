@@ -148,6 +148,8 @@ class Window(QMainWindow):
         self._closed_sides[False] = set(remembered("closed_sides").split())
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(min(1366, max(room.width(), 1024)), min(768, room.height()))
+            if room.height() <= 768:  # The title bar would push the panels' tabs off the screen.
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _follow(self, change: Change) -> None:
         editor = self.editor
@@ -185,7 +187,7 @@ def _holding(layout: QLayout) -> QWidget:
 
 def _stage_sizes(room: QSize) -> list[int | None]:
     """A panel's map is square, and takes less than half."""
-    return [None, min(room.height(), round(0.42 * room.width()))]
+    return [None, round(min(1.3 * room.height(), 0.42 * room.width()))]
 
 
 def _row_sizes(room: QSize) -> list[int | None]:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from playground.core import editing
+from playground.core.controls import is_locked
 from playground.core.structure import Ref
 from playground.gui.canvas.parts import Part
 from playground.gui.canvas.readings import quantity_of
@@ -26,7 +27,10 @@ class InPlace(QObject):
         self._over: tuple[Ref, Part] = (0, "body")
 
     def edit_value(self, ref: Ref) -> None:
-        if (quantity := quantity_of(self._editor.structure, ref)) is not None:
+        quantity = quantity_of(self._editor.structure, ref)
+        if quantity is not None and is_locked(self._editor.view, quantity):
+            self._editor.notify(f"This page has locked: {self._editor.structure.name(quantity)}.")
+        elif quantity is not None:
             box = QuantityBox(self._editor)
             box.bind(quantity)
             self._open(box, ref, "value")
@@ -48,11 +52,10 @@ class InPlace(QObject):
         self._open(box, node_id, "body")
 
     def refresh(self, change: Change) -> None:
-        if self.box and (change & Change.OPENED or not self._editor.structure.has(self._over[0])):
+        if self.box and change & (Change.STRUCTURE | Change.OPENED):
             self._close()
         if isinstance(self.box, QuantityBox | TargetBox):
             self.box.refresh(change)
-        self.follow()
 
     def follow(self) -> None:
         """Keeps the box over its number when the drawing moves."""

@@ -90,7 +90,7 @@ class NetworkScene(QGraphicsScene):
         self._show_maps()
 
     def _choose(self) -> AnyDrawing:
-        """The most detail that can be read. For a projector, the first form of it with large enough text."""
+        """The most detail that can be read. A projector needs larger text, which some forms make room for."""
         editor, structure, (maps, targets) = self.editor, self.editor.structure, self._extras
         zoom = max(self.zoom, 1)
         few = len(structure.nodes) <= _MOST_GRAPH_NODES and not (
@@ -106,16 +106,17 @@ class NetworkScene(QGraphicsScene):
             levels.append(
                 {f"tiles {size}": partial(tiles, magnified=size) for size in (1, 1.2, 1.45, 1.75, 2.1)}
             )
+        readable = []
         for forms in levels:
-            tried = []
             for name, make in forms.items():
                 drawing = self._made(name, make)
-                tried.append((self._fitting(drawing) * drawing.magnified, drawing))
-                if tried[-1][0] * TEXT >= look().smallest:
+                if self._fitting(drawing) * zoom < _SMALLEST_SCALE:
                     break
-            best = max(tried, key=lambda pair: pair[0])[1]
-            if self._fitting(best) * zoom >= _SMALLEST_SCALE:
-                return best
+                readable.append((self._fitting(drawing) * zoom * drawing.magnified * TEXT, drawing))
+                if readable[-1][0] >= look().smallest:
+                    return drawing
+        if readable:
+            return max(readable, key=lambda pair: pair[0])[1]
         return self._made("blocks", partial(Blocks, editor, self, self.for_paper))
 
     def _made(self, name: str, make: Callable[[], AnyDrawing]) -> AnyDrawing:

@@ -73,6 +73,7 @@ class Canvas(QGraphicsView):
             self.setBackgroundBrush(QColor(colours().canvas))
         if change & Change.OPENED:
             self.zoom = self.network_scene.zoom = 1.0
+        self.in_place.refresh(change)
         self.network_scene.room = QSizeF(self.size())
         if self.network_scene.refresh(change):
             self._take_scale()
@@ -85,7 +86,7 @@ class Canvas(QGraphicsView):
             self._repaint()
         if change & Change.SELECTION and self.editor.view.selection and not self._gesture:
             self.reveal(self.editor.view.selection[-1])
-        self.in_place.refresh(change)
+        self.in_place.follow()
 
     def zoom_by(self, factor: float, at: QPointF | None = None) -> None:
         """What is at the given point of the view stays there."""
@@ -232,7 +233,8 @@ class Canvas(QGraphicsView):
     @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._drawn and QSizeF(self.size()) != self.network_scene.room:
+        is_current = self._drawn and self.network_scene.drawing.structure is self.editor.structure
+        if is_current and QSizeF(self.size()) != self.network_scene.room:
             self._fit()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
