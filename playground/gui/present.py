@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QResizeEvent, QScreen, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter
 
+from playground.gui.canvas.cards import Cards
 from playground.gui.canvas.parts import TEXT
 from playground.gui.editor import Change
 from playground.gui.lesson.turning import is_writing
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 _LEAST_PANEL, _PANEL_UNDER_MAP, _USUAL_PANEL = 152, 165, 200  # Heights, before zoom.
+_MOST_NUMBERS = 100
 
 
 def toggle_present(window: "Window") -> None:
@@ -36,7 +38,7 @@ def choose_screen(window: "Window", screens: list[QScreen]) -> QScreen | None:
     menu = QMenu(window)
     menu.setAccessibleName("Display to present on")
     choices = {menu.addAction(_describe(n, screen, window)): screen for n, screen in enumerate(screens, 1)}
-    last = remembered("present_screen")
+    last = remembered("present_screen") or None
     likely = max(choices, key=lambda a: (choices[a].name() == last, choices[a] is not window.screen()))
     menu.setActiveAction(likely)
     screen = choices.get(menu.exec(window.mapToGlobal(window.rect().center() - menu.rect().center())))
@@ -138,9 +140,7 @@ class Presenter(QObject):
         if not window.editor.view.panel:
             return
         upper, lower = self._rows.sizes()
-        spare = (
-            canvas.height() + lower - math.ceil(canvas.drawing.least_size().height() * look().smallest / TEXT)
-        )
+        spare = canvas.height() + lower - self._height_for_numbers()
         is_the_point = window.panels.current and window.panels.current.beside  # The map, or the drawing pad.
         if may_fold and spare < px(_LEAST_PANEL) and not is_the_point:
             self._strip.fold()
@@ -148,6 +148,17 @@ class Presenter(QObject):
             usual = _PANEL_UNDER_MAP if is_the_point else _USUAL_PANEL
             panel = min(max(spare, px(_LEAST_PANEL)), px(usual), (upper + lower) // 2)
             self._rows.setSizes([upper + lower - panel, panel])
+
+    def _height_for_numbers(self) -> int:
+        """What the canvas needs to show every weight at full size. 0 if no height would be enough."""
+        editor, canvas = self._window.editor, self._window.canvas
+        if len(editor.structure.sources) + len(editor.structure.nodes) > _MOST_NUMBERS:
+            return 0
+        targets = bool(editor.document.targets)
+        cards = Cards(editor, with_maps=False, with_targets=targets, for_paper=False, tight=True)
+        size = cards.least_size() * look().smallest / TEXT
+        fits = size.width() <= canvas.width() and size.height() <= self._rows.height() - self._strip.height()
+        return math.ceil(size.height()) + 1 if fits else 0
 
     def _unplugged(self, screen: QScreen) -> None:
         if screen is self._screen:
