@@ -55,8 +55,8 @@ class Controls(QWidget):
         return QSize(px(300), super().minimumSizeHint().height())
 
     def restyle(self, width: int) -> None:
-        """In less room, words give way to icons."""
-        worded = sum(width >= px(room) for room in (490, 520, 580, 640))
+        """In less room, words give way to icons. Lessons name Update, so that one stays."""
+        worded = sum(width >= px(room) for room in (0, 540, 580, 640))
         for place, (name, each) in enumerate(self._buttons.items()):
             each.setText(self._texts[name] if place < worded else "")
             each.setIcon(QIcon() if place < worded else icon(name))

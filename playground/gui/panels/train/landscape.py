@@ -11,6 +11,7 @@ from playground.core.numbers import round_up
 from playground.core.obstacles import movable
 from playground.core.scales import Span, snapped
 from playground.core.structure import Key, Ref
+from playground.gui.faults import reporting
 from playground.gui.panels.train.errand import Errand
 from playground.gui.panels.train.marks import is_dark, paint_here, paint_note, paint_point, polyline
 from playground.gui.theme import colours, px
@@ -56,6 +57,7 @@ class Landscape(QWidget):
         self.plot.pressed.connect(self._take_hold)
         self.plot.dragged.connect(self._drag)
 
+    @reporting
     def showEvent(self, event: QShowEvent) -> None:
         self._errand.resume()
 

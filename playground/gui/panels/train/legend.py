@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.gui.faults import reporting
 from playground.gui.panels.train.marks import class_colour, paint_point
 from playground.gui.theme import colours, font, px
 from playground.gui.widgets.basics import tip_text
@@ -32,6 +33,7 @@ class Legend(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(px(100), round(max(len(self._lines()), 1) * QFontMetricsF(font(11)).height()) + 2)
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.updateGeometry()
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QSize, Qt, QTimer
+from PySide6.QtCore import QLineF, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -16,6 +16,7 @@ from playground.core.scales import snapped
 from playground.core.sensitivity import output_in_focus
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.panels.train.legend import Legend
@@ -41,6 +42,22 @@ def has_map(editor: Editor) -> bool:
     return worth_it and structure.image_shape is None
 
 
+class _Square(QWidget):
+    """Keeps the plot square, so that a circle looks like one."""
+
+    def __init__(self, plot: MapPlot) -> None:
+        super().__init__()
+        self._plot = plot
+        plot.setParent(self)
+
+    @reporting
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        labels = px(26)  # The upright axis takes this much more room than the other.
+        side = min(self.width() - labels, self.height())
+        left, top = (self.width() - side - labels) // 2, (self.height() - side) // 2
+        self._plot.setGeometry(left, top, side + labels, side)
+
+
 class MapView(Follower):
     """A click sets the inputs, or sends the row under it through. While drawing, it adds or erases points."""
 
@@ -63,14 +80,12 @@ class MapView(Follower):
             (self._up, "The input that runs up"),
         ):
             choice.setToolTip(tip_text(tip))
-        self._frame = QWidget()
-        self.plot.setParent(self._frame)
+        self._frame = _Square(self.plot)
         layout = column(
             self._choosers, self._tools, self._frame, self._legend, margins=(0, 6, 8, 6), spacing=2
         )
         layout.setStretchFactor(self._frame, 1)
         self.setLayout(layout)
-        self._frame.installEventFilter(self)
         self._mapped: tuple[maps.Axis, ...] = ()
         self._sheet: maps.Sheet | None = None
         self._node: int | None = None
@@ -91,11 +106,6 @@ class MapView(Follower):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(150), px(120))
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QResizeEvent):
-            self._fit_plot()
-        return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -134,13 +144,6 @@ class MapView(Follower):
         if self._sheet:
             output = output_in_focus(self.editor.structure, self.editor.view)
             self.plot.show_network(self.editor.document, self._sheet, output, self._node, rough)
-
-    def _fit_plot(self) -> None:
-        """Square, so that a circle looks like one."""
-        room = self._frame.size()
-        side = min(room.width() - px(26), room.height())
-        left, top = (room.width() - side - px(26)) // 2, (room.height() - side) // 2
-        self.plot.setGeometry(left, top, side + px(26), side)
 
     def _node_in_focus(self) -> int | None:
         focus, structure = self.editor.focus, self.editor.structure

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 from playground.core.metrics import Marks, Score, joined, marking
 from playground.core.sensitivity import output_in_focus
 from playground.gui.editor import Change, Editor
+from playground.gui.faults import reporting
 from playground.gui.panels import Panel
 from playground.gui.panels.train.controls import VIEWS, Controls, Figures
 from playground.gui.panels.train.errand import Errand
@@ -55,8 +56,8 @@ class TrainPanel(Panel):
         self._grid.addWidget(self._curve, 1, 0)
         self._grid.addWidget(self._blocked, 1, 0)
         self._arranged: tuple[object, ...] = ()
-        self._arrange()
         self.setLayout(column(self._controls, self._grid, margins=(16, 10, 16, 4), spacing=8))
+        self._arrange()
 
         self._exact: tuple[Score, Score] | None = None  # An estimate, and the full score that replaces it.
         self._pending: Score | None = None
@@ -70,11 +71,13 @@ class TrainPanel(Panel):
     def minimumSizeHint(self) -> QSize:
         return QSize(px(320), px(130))
 
+    @reporting
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._errand.resume()
         self._follow_trainer()
 
+    @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._controls.restyle(self.width())
         self._arrange()
