@@ -66,7 +66,7 @@ def bench(arguments: list[str]) -> int:
 def check() -> int:
     environment = Environment.named("app")
     system.install(system.missing_venv())
-    environment.install(pins("check"))
+    environment.install(pins("test", "check"))  # mypy reads scikit-learn for the tools.
     failed = []
     for name, arguments in _CHECKS.items():
         say(f"== {name}")
