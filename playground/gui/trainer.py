@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 SLOWEST, FASTEST = 0.5, 50_000.0  # Updates a second. From the fastest on, nothing holds training back.
-_FRAME, _SHORTEST_SLICE, _LONGEST_SLICE = 0.019, 0.004, 0.015  # Seconds.
+_FRAME, _SHORTEST_SLICE, _LONGEST_SLICE = 0.0185, 0.004, 0.015  # Seconds.
 _GROWTH = 16  # The loss is noted each time the run has grown by one part in this many.
 _EDITS = Change.WEIGHTS | Change.INPUTS | Change.DATA | Change.SETTINGS | Change.START
 

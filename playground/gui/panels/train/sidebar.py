@@ -127,7 +127,9 @@ class Sidebar(Follower):
             tick.setEnabled("settings" not in view.locked)
         unused = [self._boxes[name] for name in ("l1", "l2") if name not in self._penalties]
         unused += [self._boxes["batch"]] * task_of(document).typed
+        widest = max(caption.sizeHint().width() for caption, _ in self._rows.values())
         for control, (caption, hidden_by) in self._rows.items():
+            caption.setMinimumWidth(0 if control is self._loss else widest)  # Cross-entropy needs the room.
             for part in (control, caption):
                 part.setVisible(hidden_by not in view.hidden and control not in unused)
             control.setEnabled("settings" not in view.locked)
