@@ -67,7 +67,7 @@ def with_lesson(document: Document) -> Document:
             "digits right, then open Pixels and draw again.",
             hint="Open Pixels while it trains, and choose Weights as pictures to watch them form.",
             goal=Goal("accuracy", 0.95),
-            view=View(panel="train"),
+            view=View(panel="train", locked=frozenset({"data"})),
             setup=replace(blank, network=scrambled),
         ),
     ]

@@ -152,8 +152,10 @@ def test_every_example_opens_as_a_free_playground(example):
 
 
 @pytest.mark.parametrize("example", example_ids())
-def test_no_goal_on_an_output_can_be_met_by_rebuilding_or_by_a_second_route(example):
+def test_no_goal_leaves_a_short_cut_unlocked(example):
     for page in playground.load(example).lesson.pages:
         if page.goal and page.goal.about_output:
             kinds = {"inputs", "weights", "biases", "activations"} - page.view.locked
             assert "structure" in page.view.locked and len(kinds) == 1
+        elif page.goal:
+            assert page.setup.data is not None or "data" in page.view.locked
