@@ -15,6 +15,8 @@ analysis = Analysis(
     datas=contents.data_files(),
     hiddenimports=contents.app_modules(),
     excludes=contents.UNUSED_MODULES,
+    # Plain files load faster than the compressed archive, of which Windows would get two copies.
+    module_collection_mode={"playground": "pyc", "numpy": "pyc"},
     hookspath=[str(PACKAGING / "hooks")],
 )
 binaries = [entry for entry in analysis.binaries if contents.is_wanted(entry[0])]
@@ -23,10 +25,12 @@ if sys.platform == "linux":
     binaries = linux.slim(binaries)
 datas += [*licences.gather(binaries), contents.version_record()]
 modules = PYZ(analysis.pure)
+# The app starts no other process, so it need not import multiprocessing at every start.
+scripts = [entry for entry in analysis.scripts if "multiprocess" not in entry[0]]
 
 
 def program(name, **options):
-    return EXE(modules, analysis.scripts, exclude_binaries=True, name=name, upx=False, **options)
+    return EXE(modules, scripts, exclude_binaries=True, name=name, upx=False, **options)
 
 
 if sys.platform == "win32":

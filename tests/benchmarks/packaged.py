@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication
+
 from tests.benchmarks.measuring import Figure, median_ms
 
 sys.path.append(str(Path(__file__).parents[2] / "packaging"))
@@ -29,6 +31,8 @@ def measure():
     predict = [app, "predict", "jogging"]
     yield Figure("predict", median_ms(lambda: subprocess.check_output(predict), 5), "ms")
     if sys.platform == "linux" and os.environ.get("DISPLAY"):
+        # Xvfb restarts whenever its last client leaves, and a program that connects just then fails.
+        _client = QGuiApplication(["packaged", "-platform", "xcb"])
         runs = [(_until_visible(sys.executable, "-c", _BARE), _until_visible(app)) for _ in range(7)]
         bare, ours = map(statistics.median, zip(*runs, strict=True))
         yield Figure("Start to a visible window", ours, "s")
