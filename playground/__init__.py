@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from playground.core.assembly import dense
 from playground.core.document import Document
+from playground.core.learning.training import train
 from playground.core.network import Network
-from playground.core.training import train
 from playground.formats import sources
 from playground.formats.sources import load
 

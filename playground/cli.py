@@ -18,7 +18,7 @@ from playground.formats.examples import example_ids, example_path
 from playground.formats.files import write_bytes
 
 if TYPE_CHECKING:
-    from playground.core.table import Table
+    from playground.core.data.table import Table
 
 NAME = "network-playground"
 _SOURCE = "an example's id, a .playground or .onnx file, or a TensorFlow Playground link"
@@ -119,7 +119,7 @@ def _examples(options: argparse.Namespace) -> None:
 def _predict(options: argparse.Namespace) -> None:
     document = sources.load(options.source)
     if options.table:
-        from playground.core.fitting import table_inputs
+        from playground.core.data.fitting import table_inputs
 
         table = _read_table(options)
         rows = table_inputs(document.structure, table)
@@ -171,10 +171,10 @@ def _table(options: argparse.Namespace) -> None:
 
 
 def _train(options: argparse.Namespace) -> None:
-    from playground.core.fitting import fitting_document
-    from playground.core.metrics import score
-    from playground.core.survey import data_notes
-    from playground.core.training import fit
+    from playground.core.data.fitting import fitting_document
+    from playground.core.data.survey import data_notes
+    from playground.core.learning.metrics import score
+    from playground.core.learning.training import fit
 
     sources.check_ending(options.output)
     document = fitting_document(_read_table(options), options.target)

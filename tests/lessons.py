@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from playground.core import pages
 from playground.core.assembly import dense
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.document import Document
 from playground.core.editing import add_input
-from playground.core.lesson import Goal, Lesson, Page, Question, Setup
+from playground.core.lessons import pages
+from playground.core.lessons.lesson import Goal, Lesson, Page, Question, Setup
 from playground.core.view import View
 
 TIME, CALORIES_FIELD, TIME_NODE, CALORIES = 1, 2, 3, 4

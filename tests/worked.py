@@ -4,7 +4,7 @@ import random
 
 from playground.core.assembly import dense
 from playground.core.document import Document
-from playground.core.settings import Settings
+from playground.core.learning.settings import Settings
 from tests.oracle import random_network, random_row
 
 

@@ -1,4 +1,4 @@
-"""Writes docs/file-format.schema.json from the types that the app reads: python -m tools.schema"""
+"""Writes docs/file-format.schema.json from the types that the app reads."""
 
 from pathlib import Path
 from typing import Any

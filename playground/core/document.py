@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from playground.core.arrays import Floats, read_only
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.errors import Refusal
-from playground.core.lesson import Lesson, Progress
+from playground.core.learning.settings import Settings
+from playground.core.lessons.lesson import Lesson, Progress
 from playground.core.network import Network
 from playground.core.numbers import round_up
-from playground.core.settings import Settings
 from playground.core.structure import Ref, Structure
 from playground.core.view import View
 

@@ -125,7 +125,9 @@ class Network:
     def as_numbers(self, inputs: ArrayLike) -> Floats:
         fields = self.structure.fields
         has_categories = any(field.categories for field in fields)
-        rows = np.array(inputs, object if has_categories else np.float64, ndmin=1)
+        rows = np.array(
+            inputs, object if has_categories else np.float64, ndmin=1, copy=has_categories or None
+        )
         if rows.ndim > 2:
             raise Refusal(f"Inputs have 1 or 2 dimensions (a row, or rows), but these have {rows.ndim}.")
         if rows.shape[-1] != len(fields):

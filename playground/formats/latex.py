@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from playground.core.matrices import Cell, LayerProduct
-from playground.core.working import Equation, Piece, Term
+from playground.core.explaining.matrices import Cell, LayerProduct
+from playground.core.explaining.working import Equation, Piece, Term
 
 _TEXT = str.maketrans(
     {sign: "\\" + sign for sign in "#$%&_{}"}

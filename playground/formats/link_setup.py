@@ -11,15 +11,15 @@ from urllib.parse import unquote
 import numpy as np
 
 from playground.core.assembly import from_sizes
-from playground.core.dataset import LARGEST_TEST_SHARE, Dataset
-from playground.core.derived import toggle_feature
+from playground.core.data.dataset import LARGEST_TEST_SHARE, Dataset
+from playground.core.data.derived import toggle_feature
+from playground.core.data.patterns import Pattern, with_pattern
 from playground.core.document import Document
 from playground.core.editing import rebuild
 from playground.core.errors import Refusal
 from playground.core.fields import FeatureKind
+from playground.core.learning.settings import MOST_EPOCHS, Settings
 from playground.core.network import Network
-from playground.core.patterns import Pattern, with_pattern
-from playground.core.settings import MOST_EPOCHS, Settings
 from playground.core.view import View
 
 _T = TypeVar("_T")

@@ -9,13 +9,13 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct, field
 
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.document import FURTHEST, Document
 from playground.core.errors import Refusal
-from playground.core.lesson import Lesson, Progress
+from playground.core.learning.settings import Settings
+from playground.core.lessons.lesson import Lesson, Progress
 from playground.core.limits import check_file_size
 from playground.core.network import Network
-from playground.core.settings import Settings
 from playground.core.view import View
 from playground.formats.native_network import NetworkRecord
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.core.marking import Mark, marks
+from playground.core.lessons.marking import Mark, marks
 from playground.formats import files, native
 from playground.formats.csv_out import csv_text
 

@@ -15,7 +15,7 @@ from playground.core.view import Walk
 from playground.formats.links import is_link
 from playground.gui import building
 from playground.gui.canvas.area import turn_row
-from playground.gui.lesson.turning import turn_page
+from playground.gui.lesson.turning import clear_answers, turn_page
 from playground.gui.panels import PANELS, PanelKind
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
         Command(
             "export_worksheet",
             "Export worksheet…",
-            later("worksheet", "export_worksheet"),
+            later("worksheet.dialog", "export_worksheet"),
             enabled=_is_teacher,
         ),
         Command("export_onnx", "Export ONNX…", later("exporting", "export_onnx")),
@@ -287,11 +287,17 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
         Command("previous_example", "Previous example", lambda w: w.library.step(-1), ("Ctrl+PgUp",)),
         Command("search", "Search examples", lambda w: w.search_examples(), (Standard.Find,)),
         None,
-        Command("present", "Present", later("present", "toggle_present"), ("F5",), "projector-screen"),
+        Command("present", "Present", later("lesson.present", "toggle_present"), ("F5",), "projector-screen"),
         Command(
             "cover", "Cover the outputs", _toggle_cover, ("Ctrl+B",), checked=lambda w: w.editor.view.covered
         ),
         None,
+        Command(
+            "clear_answers",
+            "Clear the answers",
+            lambda w: clear_answers(w.editor),
+            enabled=lambda w: _is_teacher(w) and w.editor.document.lesson.pages,
+        ),
         Command(
             "edit_lesson", "Write a lesson", later("lesson.authoring", "edit_lesson"), enabled=_is_teacher
         ),

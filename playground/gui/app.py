@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.formats.resources import resource
-from playground.gui import autosave
 from playground.gui.faults import log_exception
+from playground.gui.storage import autosave
 from playground.gui.window import Window
 
 _NO_DISPLAY = (

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
-from playground.core.dataset import LARGEST_TEST_SHARE, SMALLEST_SPLIT, Dataset
-from playground.core.derived import feature_node, toggle_feature
+from playground.core.data.dataset import LARGEST_TEST_SHARE, SMALLEST_SPLIT, Dataset
+from playground.core.data.derived import feature_node, toggle_feature
+from playground.core.data.patterns import SHAPES, Pattern, with_pattern
+from playground.core.data.scaling import with_split
+from playground.core.data.shapes import MOST_POINTS, REACH
 from playground.core.fields import Feature
-from playground.core.patterns import SHAPES, Pattern, with_pattern
-from playground.core.scaling import with_split
-from playground.core.shapes import MOST_POINTS, REACH
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.theme import colours, px

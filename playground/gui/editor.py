@@ -7,15 +7,15 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from playground.core import walk
 from playground.core.controls import broken_lock
 from playground.core.cover import Cover
 from playground.core.document import Document
 from playground.core.engine import Result
 from playground.core.errors import Refusal
+from playground.core.explaining import walk
+from playground.core.explaining.stage import Stage
 from playground.core.history import History
 from playground.core.network import Network
-from playground.core.stage import Stage
 from playground.core.structure import Ref, Structure
 from playground.core.view import Option, View
 from playground.gui.theme import look

@@ -34,7 +34,7 @@ def offscreen_bytes(document: Document, ending: str, worksheet: bool) -> bytes:
 
     application(offscreen=True)
     if worksheet:
-        from playground.gui.worksheet import worksheet_pdf
+        from playground.gui.worksheet.dialog import worksheet_pdf
 
         return worksheet_pdf(document)
     return network_picture(document, document.view).encode(ending)

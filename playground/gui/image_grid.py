@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from playground.core.pixels import check_can_be_grid, grid_shapes, with_grid
+from playground.core.images.pixels import check_can_be_grid, grid_shapes, with_grid
 from playground.gui.editor import Editor
 
 if TYPE_CHECKING:

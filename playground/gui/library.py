@@ -20,14 +20,14 @@ from playground.core.errors import Refusal
 from playground.formats import native
 from playground.formats.examples import chapters, example_path
 from playground.formats.files import read_bytes
-from playground.gui import kept_examples
 from playground.gui.dialogs import ask_folder
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
-from playground.gui.files import Files
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.preferences import remember, remembered_list
+from playground.gui.storage import kept_examples
+from playground.gui.storage.files import Files
 from playground.gui.theme import colours, font, px
 from playground.gui.widgets.basics import column, label, tip_text
 

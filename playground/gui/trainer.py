@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
-from playground.core.losses import chunk_rows, loss_title
-from playground.core.metrics import Score, marks
+from playground.core.learning.losses import chunk_rows, loss_title
+from playground.core.learning.metrics import Score, marks
+from playground.core.learning.obstacles import Obstacle, divergence, movable, obstacle
+from playground.core.learning.run import Run
+from playground.core.learning.samples import Samples, Task, task_of
+from playground.core.learning.timeline import Moment, Timeline
+from playground.core.learning.training import randomised
 from playground.core.network import Network
 from playground.core.numbers import format_number
-from playground.core.obstacles import Obstacle, divergence, movable, obstacle
-from playground.core.run import Run
-from playground.core.samples import Samples, Task, task_of
-from playground.core.timeline import Moment, Timeline
-from playground.core.training import randomised
 from playground.gui.editor import Change, Editor
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QAbstractSlider, QApplication, QToolButton, QWidget
 
+from playground.core.explaining.walk import Step, route_of, same_place, step_of
 from playground.core.view import Walk
-from playground.core.walk import Step, route_of, same_place, step_of
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.follower import Follower

@@ -18,7 +18,6 @@ from playground.gui.canvas.area import CanvasArea
 from playground.gui.canvas.view import Canvas
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
-from playground.gui.files import Files
 from playground.gui.inspector import Inspector
 from playground.gui.lesson.bar import LessonBar
 from playground.gui.library import Library
@@ -26,6 +25,7 @@ from playground.gui.menus import Menus
 from playground.gui.notice_bar import NoticeBar
 from playground.gui.panel_host import PanelHost
 from playground.gui.preferences import preferences, remember, remembered
+from playground.gui.storage.files import Files
 from playground.gui.theme import px
 from playground.gui.widgets.basics import column
 from playground.gui.widgets.split import Split

@@ -38,7 +38,7 @@ def measure():
                 yield Figure(f"Edit on {title}, Arithmetic panel, {mode}", edit_ms(window, 30), "ms", target)
             yield Figure(f"One step of a walk on {title}", _step_ms(window), "ms")
 
-    from playground.gui.worksheet import worksheet_pdf
+    from playground.gui.worksheet.dialog import worksheet_pdf
 
     for name in ("S", (2, 12, 10, 1), "XL"):
         document = _with_target(name)

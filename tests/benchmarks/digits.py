@@ -9,9 +9,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 import playground
-from playground.core.metrics import score
-from playground.core.pixels import with_grid
-from playground.core.training import fit, randomised
+from playground.core.images.pixels import with_grid
+from playground.core.learning.metrics import score
+from playground.core.learning.training import fit, randomised
 from tests.benchmarks.measuring import Figure, edit_ms, median_ms, settle, window_on, workload
 from tests.digits.held_out import HELD_OUT
 from tests.digits.mouse import drawings, recognised

@@ -6,7 +6,7 @@ from itertools import cycle
 from pathlib import Path
 
 import playground
-from playground.core import authoring, pages
+from playground.core.lessons import authoring, pages
 from playground.formats import native, review
 from tests.benchmarks.measuring import Figure, edit_ms, median_ms, settle, window_on
 

@@ -7,7 +7,7 @@ from itertools import cycle
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from playground.core.aiming import aim
+from playground.core.sensitivity.aiming import aim
 from tests.benchmarks.measuring import Figure, edit_ms, median_ms, settle, window_on, workload
 from tests.gui.driving import named
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from playground.core.fitting import fitting_document
-from playground.core.patterns import Pattern, with_pattern
+from playground.core.data.fitting import fitting_document
+from playground.core.data.patterns import Pattern, with_pattern
 from playground.formats.tables import read_table
 from tests.benchmarks.measuring import Figure, command_ms, edit_ms, median_ms, settle, window_on, workload
 

@@ -11,8 +11,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
 from sklearn.neural_network import MLPRegressor
 
 import playground
-from playground.core.dataset import Dataset
-from playground.core.settings import Settings
+from playground.core.data.dataset import Dataset
+from playground.core.learning.settings import Settings
 from playground.gui.trainer import FASTEST, trainer_for
 from tests.benchmarks.measuring import SIZES, Figure, edit_ms, settle, window_on, workload
 from tests.gui.driving import named

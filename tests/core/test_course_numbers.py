@@ -8,11 +8,11 @@ import pytest
 
 import playground
 from playground.core.engine import Result
-from playground.core.metrics import score
+from playground.core.learning.metrics import score
+from playground.core.learning.samples import typed_targets
+from playground.core.learning.training import fit
+from playground.core.lessons.pages import staged
 from playground.core.numbers import format_number
-from playground.core.pages import staged
-from playground.core.samples import typed_targets
-from playground.core.training import fit
 from playground.formats.examples import example_ids
 
 

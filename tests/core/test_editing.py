@@ -9,7 +9,7 @@ from playground.core.activations import Activation
 from playground.core.assembly import dense, from_sizes
 from playground.core.controls import broken_lock
 from playground.core.cover import Cover
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.view import View

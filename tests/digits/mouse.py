@@ -6,8 +6,8 @@ curve; a point that ends in "!" is a corner. None of this is shared with the gen
 
 import numpy as np
 
-from playground.core.drawing import fitted_picture
-from playground.core.pixels import grid_of
+from playground.core.images.drawing import fitted_picture
+from playground.core.images.pixels import grid_of
 
 PAD = 260
 

@@ -3,8 +3,8 @@ import pytest
 from sklearn.datasets import load_digits
 
 import playground
-from playground.core.metrics import score
-from playground.core.training import fit, randomised
+from playground.core.learning.metrics import score
+from playground.core.learning.training import fit, randomised
 from tests.digits.held_out import HELD_OUT
 from tests.digits.mouse import drawings, recognised
 from tools.digits import example

@@ -5,10 +5,10 @@ import subprocess
 import pytest
 
 from playground.core.assembly import dense
-from playground.core.backprop import Backward
 from playground.core.engine import Result
-from playground.core.explain import Forward
-from playground.core.matrices import layer_product
+from playground.core.explaining.backward import Backward
+from playground.core.explaining.forward import Forward
+from playground.core.explaining.matrices import layer_product
 from playground.core.view import View
 from playground.formats.latex import latex
 from tests.worked import calories, document_of, random_document

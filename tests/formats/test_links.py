@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from playground.core.errors import Refusal
-from playground.core.training import fit
+from playground.core.learning.training import fit
 from playground.formats import native
 from playground.formats.links import document_from_link, is_link
 

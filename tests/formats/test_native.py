@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 
 import playground
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.numbers import parse_number

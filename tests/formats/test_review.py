@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from playground.core import authoring, pages
 from playground.core.errors import Refusal
-from playground.core.lesson import current_page
-from playground.core.questions import with_answer
+from playground.core.lessons import authoring, pages
+from playground.core.lessons.lesson import current_page
+from playground.core.lessons.questions import with_answer
 from playground.formats import native, review
 from tests.lessons import GOAL, GUESS, WEIGHT, WORDS, sample_lesson
 

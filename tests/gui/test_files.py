@@ -10,8 +10,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 import playground
-from playground.gui import app, autosave
-from playground.gui.files import recent_files
+from playground.gui import app
+from playground.gui.storage import autosave
+from playground.gui.storage.files import recent_files
 from tests.gui.driving import named, notice, on_canvas, press, type_into
 
 Button = QMessageBox.StandardButton

@@ -8,10 +8,10 @@ from PySide6.QtTest import QTest
 from playground.core.assembly import from_sizes
 from playground.core.document import Document
 from playground.core.errors import Refusal
+from playground.core.explaining.worksheet import Worksheet, ids_of
 from playground.core.view import View
-from playground.core.worksheet import Worksheet, ids_of
-from playground.gui.worksheet import worksheet_pdf
-from playground.gui.worksheet_pages import pages_pdf
+from playground.gui.worksheet.dialog import worksheet_pdf
+from playground.gui.worksheet.pages import pages_pdf
 from tests.gui.driving import LEFT, named, notice
 from tests.worked import calories, mazur, random_document
 
@@ -46,7 +46,7 @@ def test_only_the_chosen_numbers_and_what_follows_are_blank(qapp):
 @needs_poppler
 def test_the_command_saves_what_the_dialog_chose(open_window, monkeypatch, tmp_path):
     window, path = open_window(mazur()), tmp_path / "sheet.pdf"
-    monkeypatch.setattr("playground.gui.worksheet.ask_save", lambda *_: path)
+    monkeypatch.setattr("playground.gui.worksheet.dialog.ask_save", lambda *_: path)
     window.commands["export_worksheet"].trigger()
     for name in ("The outputs only", "Go on backward: the error, gradients and new weights"):
         named(window, name).click()

@@ -1,4 +1,4 @@
-from playground.core.metrics import score
+from playground.core.learning.metrics import score
 from playground.formats import native
 from playground.formats.files import write_bytes
 from playground.formats.resources import resource

@@ -7,14 +7,14 @@ from sklearn.datasets import load_digits  # type: ignore[import-untyped]
 
 from playground.core.arrays import Floats
 from playground.core.assembly import from_sizes
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
 from playground.core.document import Document
-from playground.core.drawing import Style, fitted_picture
 from playground.core.editing import rebuild
 from playground.core.fields import Feature, Field
+from playground.core.images.drawing import Style, fitted_picture
+from playground.core.learning.settings import Settings
+from playground.core.learning.training import fit
 from playground.core.network import Network
-from playground.core.settings import Settings
-from playground.core.training import fit
 from playground.core.view import View
 from tools.digits.handwriting import drawing
 

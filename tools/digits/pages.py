@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from playground.core.document import Document
-from playground.core.lesson import Goal, Lesson, Page, Question, Setup
-from playground.core.pages import from_the_top
-from playground.core.training import randomised
+from playground.core.learning.training import randomised
+from playground.core.lessons.lesson import Goal, Lesson, Page, Question, Setup
+from playground.core.lessons.pages import from_the_top
 from playground.core.view import View
 
 _NETWORK = frozenset({"weights", "biases", "structure", "activations"})

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from playground.core.data.table import Column, NumberStyle
 from playground.core.numbers import format_number
-from playground.core.table import Column, NumberStyle
 from playground.formats.tables.layout import Layout
 from playground.formats.tables.numbers import NumberCells, may_be_numbers
 from playground.formats.tables.options import Cell, Options, Progress, and_more, cell_text, quoted

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
+from playground.core.data.table import Source
 from playground.core.errors import Refusal
 from playground.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_table_size
-from playground.core.table import Source
 from playground.formats.tables.options import ONE_COLUMN, SPACES, SPARE_ROWS, Grid, Options, Progress
 
 LEGACY_ENCODING = locale.getencoding() if sys.platform == "win32" else "cp1252"

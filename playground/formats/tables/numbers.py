@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from playground.core.table import NumberStyle
+from playground.core.data.table import NumberStyle
 from playground.formats.tables.options import Cell, cell_text
 from playground.formats.tables.spelling import TO_SHAPE, is_gap, kind_of, plain, spelling
 

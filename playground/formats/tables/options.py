@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from playground.core.table import NumberStyle, Source
+from playground.core.data.table import NumberStyle, Source
 
 Progress = Callable[[float], None]
 """Called now and then with the share done, from 0 to 1. Raise any exception from it to cancel."""

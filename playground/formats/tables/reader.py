@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from playground.core.data.table import NumberStyle, Table
 from playground.core.errors import Refusal
 from playground.core.limits import check_file_size, check_table_size
-from playground.core.table import NumberStyle, Table
 from playground.formats.csv_out import csv_text
 from playground.formats.files import read_bytes
 from playground.formats.tables.columns import read_columns, without_bare_total

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from playground.core.data.table import Source
 from playground.core.errors import Refusal
 from playground.core.limits import MAX_CELLS, MAX_ROWS, check_table_size
-from playground.core.table import Source
 from playground.formats.tables.extent import check_archive
 from playground.formats.tables.options import SPARE_ROWS, Cell, Grid, Options, Progress, quoted
 

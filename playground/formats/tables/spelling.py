@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from playground.core.table import NumberStyle
+from playground.core.data.table import NumberStyle
 from playground.formats.tables.options import Cell
 
 TO_SHAPE = str.maketrans("012345678", "9" * 9)

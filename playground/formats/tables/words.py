@@ -8,7 +8,7 @@ from datetime import date
 
 import numpy as np
 
-from playground.core.table import Column
+from playground.core.data.table import Column
 from playground.formats.tables.options import Cell, and_more, cell_text, quoted
 from playground.formats.tables.spelling import SHEET_ERROR, TEXT_GAPS
 

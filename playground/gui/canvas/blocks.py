@@ -46,7 +46,7 @@ class Blocks:
 
     def least_size(self) -> QSizeF:
         return QSizeF(
-            self._fixed_width() + 64 * len(self.matrices) + (70 if self.structure.image_shape else 0), 170
+            self._fixed_width() + 44 * len(self.matrices) + (56 if self.structure.image_shape else 0), 170
         )
 
     def outgrown(self) -> bool:

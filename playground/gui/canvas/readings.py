@@ -8,7 +8,7 @@ import numpy as np
 from playground.core.arrays import Flags, Floats
 from playground.core.cover import COVERED
 from playground.core.numbers import DIGITS, OVERFLOW, format_number
-from playground.core.sensitivity import output_in_focus
+from playground.core.sensitivity.varying import output_in_focus
 from playground.core.slopes import Slopes
 from playground.core.structure import Node, Ref, Structure
 from playground.gui.editor import Editor

@@ -147,7 +147,7 @@ class NetworkScene(QGraphicsScene):
             return None
         if editor.structure.image_shape:
             return None
-        from playground.core.maps import thumbnails
+        from playground.core.learning.maps import thumbnails
 
         return thumbnails(editor.document, editor.view, _MAP_SIZE)
 

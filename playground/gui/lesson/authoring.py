@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.core import authoring, goals, pages
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.core.lesson import Page, current_page
+from playground.core.lessons import authoring, goals, pages
+from playground.core.lessons.lesson import Page, current_page
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.icons import icon

@@ -5,7 +5,7 @@ from itertools import pairwise
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QLineEdit, QWidget
 
-from playground.core.lesson import Page, current_page, is_done
+from playground.core.lessons.lesson import Page, current_page, is_done
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.lesson.parts import Dots, Paragraph

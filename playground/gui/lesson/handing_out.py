@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from playground.core import authoring
 from playground.core.errors import Refusal
+from playground.core.lessons import authoring
 from playground.formats import files, native
 from playground.gui.dialogs import ask_save
 

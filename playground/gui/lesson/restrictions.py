@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from playground.core.controls import HIDEABLE, LOCKABLE
-from playground.core.lesson import Page
+from playground.core.lessons.lesson import Page
 from playground.core.structure import Ref, Structure
 from playground.gui.theme import font
 from playground.gui.widgets.basics import tip_text

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QProgressDialog, QTableWidget, QTableWidgetItem
 
-from playground.core import goals
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.core.lesson import Page
-from playground.core.marking import Mark, answer_document
+from playground.core.lessons import goals
+from playground.core.lessons.lesson import Page
+from playground.core.lessons.marking import Mark, answer_document
 from playground.formats import files, native, review
 from playground.gui.dialogs import ask_folder, ask_open, ask_save
 from playground.gui.lesson.parts import Paragraph

@@ -6,9 +6,9 @@ from typing import Any, get_args
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from playground.core.authoring import usual_locks
 from playground.core.errors import Refusal
-from playground.core.lesson import Goal, GoalKind, Page, Question, QuestionKind
+from playground.core.lessons.authoring import usual_locks
+from playground.core.lessons.lesson import Goal, GoalKind, Page, Question, QuestionKind
 from playground.core.structure import Structure
 from playground.gui.lesson.text_box import TextBox
 from playground.gui.widgets.basics import Choice, label

@@ -7,10 +7,10 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
-from playground.core import goals
-from playground.core.lesson import MAX_LABEL, MAX_TEXT, Page, Question, Work, current_page
-from playground.core.pages import awaits_guess
-from playground.core.questions import answered_number, is_close, revealed_number, settles, with_answer
+from playground.core.lessons import goals
+from playground.core.lessons.lesson import MAX_LABEL, MAX_TEXT, Page, Question, Work, current_page
+from playground.core.lessons.pages import awaits_guess
+from playground.core.lessons.questions import answered_number, is_close, revealed_number, settles, with_answer
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.lesson.parts import Flow, Paragraph

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QSize, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
-from playground.core.lesson import MAX_TEXT
+from playground.core.lessons.lesson import MAX_TEXT
 from playground.gui.widgets.hint import show_hint
 
 

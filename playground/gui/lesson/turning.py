@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from playground.core import pages
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.core.lesson import Progress, current_page
+from playground.core.lessons import pages
+from playground.core.lessons.lesson import Progress, current_page
 from playground.gui.editor import Editor
 from playground.gui.widgets.number_box import finish_typing
 

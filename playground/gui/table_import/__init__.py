@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from playground.core.data.fitting import fitting_document
+from playground.core.data.survey import data_notes
 from playground.core.errors import Refusal
-from playground.core.fitting import fitting_document
-from playground.core.survey import data_notes
 from playground.formats.tables import TABLE_SUFFIXES, Options, read_table
 from playground.formats.tables.options import quoted
 from playground.gui.dialogs import ask_open

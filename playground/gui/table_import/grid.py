@@ -9,9 +9,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
+from playground.core.data.roles import Role
+from playground.core.data.table import Table
 from playground.core.numbers import format_number
-from playground.core.roles import Role
-from playground.core.table import Table
 from playground.gui.faults import reporting
 from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import Choice, tip_text

@@ -6,13 +6,13 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QPlainTextEdit, QRadioButton, QWidget
 
+from playground.core.data.fitting import fitting_document, weights_document
+from playground.core.data.matching import with_table
+from playground.core.data.roles import Role, advise
+from playground.core.data.survey import data_notes
+from playground.core.data.table import NumberStyle, Table
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.core.fitting import fitting_document, weights_document
-from playground.core.matching import with_table
-from playground.core.roles import Role, advise
-from playground.core.survey import data_notes
-from playground.core.table import NumberStyle, Table
 from playground.formats.tables import Options
 from playground.gui.table_import.grid import PreviewGrid
 from playground.gui.table_import.reading import Cancelled, Reader, read_watched

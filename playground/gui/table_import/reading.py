@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from playground.core.table import Table
+from playground.core.data.table import Table
 from playground.formats.tables import Options, Progress
 
 Reader = Callable[[Options, Progress], Table]

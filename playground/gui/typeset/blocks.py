@@ -11,8 +11,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QStaticText
 
 from playground.core.cover import COVERED
+from playground.core.explaining.working import Number, Slot
 from playground.core.structure import Ref
-from playground.core.working import Number, Slot
 from playground.gui.theme import colours, fixed_font
 
 LIFT = 0.32  # Of a power, as a share of the type's size.

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QRectF
 
-from playground.core.working import ALONE, Equation, Number, Piece, Sum, Term
+from playground.core.explaining.working import ALONE, Equation, Number, Piece, Sum, Term
 from playground.gui.typeset.blocks import LIFT, Block, Figure, Style, Zone, one_line, text_width
 
 

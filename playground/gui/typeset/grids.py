@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QLineF, QRectF
 
-from playground.core.matrices import Grid, LayerProduct
+from playground.core.explaining.matrices import Grid, LayerProduct
 from playground.gui.typeset.blocks import Block, Figure, Style, Zone, one_line, text_width
 
 

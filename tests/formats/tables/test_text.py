@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from playground.core.data.table import Table
 from playground.core.errors import Refusal
-from playground.core.table import Table
 from playground.formats.tables import Options, clean_csv, read_table, table_from_text
 
 CLEAN = "Town,Rain,Visitors\nGabès,1.5,1200\nSfax,-0.25,850\nTunis,12,\nSfax,3.75,40\n"

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from playground.core.lesson import current_page, is_done
+from playground.core.lessons.lesson import current_page, is_done
 from tests.gui.driving import LEFT, named, type_into
 
 

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from playground.core import goals
-from playground.core.lesson import Lesson, Progress, current_page
+from playground.core.lessons import goals
+from playground.core.lessons.lesson import Lesson, Progress, current_page
 from playground.formats import native
 from playground.gui.trainer import trainer_for
 from tests.gui.driving import named, notice, on_canvas, press, type_into

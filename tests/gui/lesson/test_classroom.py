@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 import playground
-from playground.core.lesson import Goal, Question, current_page
+from playground.core.lessons.lesson import Goal, Question, current_page
 from playground.formats import native
 from tests.gui.driving import named, notice, on_canvas, press, type_into, type_text
 from tests.gui.lesson.playing import choose, enter, forward, push

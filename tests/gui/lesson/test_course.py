@@ -7,9 +7,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import playground
-from playground.core.lesson import current_page, is_complete
+from playground.core.lessons.lesson import current_page, is_complete
 from playground.formats.examples import example_ids
-from playground.gui import kept_examples
+from playground.gui.storage import kept_examples
 from playground.gui.trainer import trainer_for
 from tests.gui.driving import LEFT, named, node_id, notice
 from tests.gui.lesson.playing import choose, enter, page_is_done, push, status

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core import editing
 from playground.core.assembly import dense, from_sizes
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
+from playground.core.data.fitting import fitting_document
 from playground.core.document import Document
-from playground.core.fitting import fitting_document
 from playground.core.view import View
 from playground.formats.resources import resource
 from playground.formats.tables import read_table

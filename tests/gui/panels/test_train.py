@@ -12,15 +12,15 @@ import playground
 from playground.core import editing
 from playground.core.activations import Activation
 from playground.core.assembly import dense, from_sizes
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
+from playground.core.data.patterns import Pattern, with_pattern
 from playground.core.document import Document
-from playground.core.lesson import Lesson
-from playground.core.metrics import score
+from playground.core.learning.metrics import score
+from playground.core.learning.samples import task_of
+from playground.core.learning.settings import Settings
+from playground.core.learning.training import one_update
+from playground.core.lessons.lesson import Lesson
 from playground.core.numbers import format_number
-from playground.core.patterns import Pattern, with_pattern
-from playground.core.samples import task_of
-from playground.core.settings import Settings
-from playground.core.training import one_update
 from playground.core.view import View
 from playground.gui.pictures import Picture
 from playground.gui.trainer import trainer_for

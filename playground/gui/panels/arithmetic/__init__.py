@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
+from playground.core.explaining.walk import route_of, step_of
 from playground.core.structure import Ref
 from playground.core.view import Walk
-from playground.core.walk import route_of, step_of
 from playground.formats.latex import latex
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting

@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox
 
-from playground.core.checking import ADVICE, Answer, Verdict, mark, questions
 from playground.core.errors import Refusal
-from playground.core.explain import ALWAYS_SHOWN, covers
-from playground.core.walk import Step
-from playground.core.working import Equation, Number, Slot, Sum
+from playground.core.explaining.checking import ADVICE, Answer, Verdict, mark, questions
+from playground.core.explaining.forward import ALWAYS_SHOWN, covers
+from playground.core.explaining.walk import Step
+from playground.core.explaining.working import Equation, Number, Slot, Sum
 from playground.gui.panels.arithmetic.content import Part
 from playground.gui.panels.arithmetic.sheet import Sheet
 from playground.gui.theme import fixed_font, look

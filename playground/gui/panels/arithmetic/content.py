@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from playground.core.explain import Forward, covers, is_plain
-from playground.core.matrices import LayerProduct, layer_product
+from playground.core.explaining.forward import Forward, covers, is_plain
+from playground.core.explaining.matrices import LayerProduct, layer_product
+from playground.core.explaining.walk import node_of, step_of
+from playground.core.explaining.working import Equation, Slot
 from playground.core.structure import Node
-from playground.core.walk import node_of, step_of
-from playground.core.working import Equation, Slot
 from playground.gui.editor import Editor
 from playground.gui.theme import look
 
@@ -102,7 +102,10 @@ class Content:
         keep = None if step else self.selected
         if self.mode == "terms":
             return [*([] if step else self._inputs()), *self.forward.neuron(node, keep)]
-        from playground.core.backprop import Backward, has_target  # Not needed for the first screen.
+        from playground.core.explaining.backward import (  # Not needed for the first screen.
+            Backward,
+            has_target,
+        )
 
         if not has_target(self.editor.document):
             return [_NO_TARGET]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap, QPolygon
 from PySide6.QtWidgets import QWidget
 
 from playground.core.arrays import Floats
-from playground.core.explain import Forward
+from playground.core.explaining.forward import Forward
 from playground.core.numbers import format_number, round_up
 from playground.core.structure import Node
 from playground.gui.pictures import offer_picture

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
-from playground.core.matrices import LayerProduct
+from playground.core.explaining.matrices import LayerProduct
+from playground.core.explaining.working import Equation
 from playground.core.structure import Ref
-from playground.core.working import Equation
 from playground.gui.faults import reporting
 from playground.gui.panels.arithmetic.content import Part
 from playground.gui.theme import colours, font, look, px

@@ -6,13 +6,13 @@ from dataclasses import replace
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QWidget
 
+from playground.core.data.matching import values_for, with_table
+from playground.core.data.rows import exported_rows
+from playground.core.data.scaling import with_split
+from playground.core.data.table import Table
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.fields import Field
-from playground.core.matching import values_for, with_table
-from playground.core.rows import exported_rows
-from playground.core.scaling import with_split
-from playground.core.table import Table
 from playground.formats.csv_out import csv_text
 from playground.formats.files import write_bytes
 from playground.formats.tables import Options, cells_from_text, table_from_text

@@ -6,10 +6,10 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from playground.core.dataset import Dataset
+from playground.core.data.dataset import Dataset
+from playground.core.data.survey import Survey, filler_text, outlier_rows, survey
 from playground.core.fields import Field
 from playground.core.numbers import format_number
-from playground.core.survey import Survey, filler_text, outlier_rows, survey
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.panels.data import edits

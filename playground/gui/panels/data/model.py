@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from playground.core.arrays import Floats
 from playground.core.cover import COVERED
+from playground.core.data.rows import Heading, Outcome, headings, set_names
+from playground.core.data.survey import filler_text
 from playground.core.numbers import OVERFLOW
-from playground.core.rows import Heading, Outcome, headings, set_names
-from playground.core.survey import filler_text
 from playground.gui.editor import Change, Editor
 from playground.gui.theme import number_text
 from playground.gui.widgets.basics import tip_text

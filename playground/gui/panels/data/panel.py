@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QStackedWidget, QWidget
 
-from playground.core.survey import data_notes
+from playground.core.data.survey import data_notes
 from playground.gui.data_tools import DataTools
 from playground.gui.editor import Change, Editor
 from playground.gui.panels import Panel

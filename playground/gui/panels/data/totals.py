@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QTimer
 
 from playground.core.cover import COVERED
-from playground.core.losses import loss_formula, loss_on, loss_title
+from playground.core.data.rows import Outcome
+from playground.core.learning.losses import loss_formula, loss_on, loss_title
+from playground.core.learning.samples import task_of
 from playground.core.numbers import as_shown
-from playground.core.rows import Outcome
-from playground.core.samples import task_of
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.theme import look, number_text

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 
+from playground.core.images.pixels import ranking
 from playground.core.numbers import format_number
-from playground.core.pixels import ranking
 from playground.gui import theme
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower

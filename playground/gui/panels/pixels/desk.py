@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QPushButton, QWidget
 
 from playground.core.arrays import Ints
-from playground.core.pixels import grid_of, ranking
+from playground.core.images.pixels import grid_of, ranking
 from playground.gui import theme
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 
 from playground.core.arrays import Floats
 from playground.core.controls import is_locked
-from playground.core.drawing import fitted_picture, plain_picture
-from playground.core.pixels import Grid, grid_of, with_ink
+from playground.core.images.drawing import fitted_picture, plain_picture
+from playground.core.images.pixels import Grid, grid_of, with_ink
 from playground.gui import theme
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower

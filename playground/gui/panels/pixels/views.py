@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy
 
-from playground.core.pixels import Grid, Mistakes, evidence, grid_of, mistakes, ranking
-from playground.core.samples import Task, task_of
+from playground.core.images.pixels import Grid, Mistakes, evidence, grid_of, mistakes, ranking
+from playground.core.learning.samples import Task, task_of
 from playground.core.structure import Node
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting

@@ -4,12 +4,12 @@ import math
 
 from PySide6.QtWidgets import QWidget
 
-from playground.core.aiming import aim
 from playground.core.controls import is_locked
 from playground.core.document import Document
 from playground.core.numbers import as_shown
-from playground.core.reasons import aim_text
-from playground.core.sensitivity import kind_of, output_name
+from playground.core.sensitivity.aiming import aim
+from playground.core.sensitivity.reasons import aim_text
+from playground.core.sensitivity.varying import kind_of, output_name
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower

@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from playground.core.arrays import Flags, Floats
-from playground.core.reasons import Verdict
-from playground.core.sensitivity import quantity_of
+from playground.core.sensitivity.reasons import Verdict
+from playground.core.sensitivity.varying import quantity_of
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot
 from playground.gui.panels.sensitivity.parts import text_height, text_width, write

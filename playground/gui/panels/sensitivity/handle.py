@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from playground.core.controls import is_locked
 from playground.core.numbers import stepped
 from playground.core.scales import snapped, tick_spacing
-from playground.core.sensitivity import categories_of, kind_of, step_of
+from playground.core.sensitivity.varying import categories_of, kind_of, step_of
 from playground.core.structure import Ref
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.parts import heading_height, share_room, titled, write

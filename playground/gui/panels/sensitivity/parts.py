@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from playground.core.sensitivity import output_in_focus, output_name, quantity_of, with_output
+from playground.core.sensitivity.varying import output_in_focus, output_name, quantity_of, with_output
 from playground.core.structure import Node, Ref, Structure
 from playground.gui.editor import Change, Editor
 from playground.gui.theme import colours, font, px

@@ -7,12 +7,12 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from playground.core.arrays import Floats
-from playground.core.curves import differs_only_in, plot_span
 from playground.core.network import Network
-from playground.core.plane import Plane, mapped_pair, plane
-from playground.core.reasons import value_text, with_unit
 from playground.core.scales import Span
-from playground.core.sensitivity import output_in_focus, output_name
+from playground.core.sensitivity.curves import differs_only_in, plot_span
+from playground.core.sensitivity.plane import Plane, mapped_pair, plane
+from playground.core.sensitivity.reasons import value_text, with_unit
+from playground.core.sensitivity.varying import output_in_focus, output_name
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting

@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from playground.core.arrays import Floats
-from playground.core.plane import Plane, contour
 from playground.core.scales import Span, tick_texts, ticks
-from playground.core.sensitivity import output_bounds, steady_span
+from playground.core.sensitivity.plane import Plane, contour
+from playground.core.sensitivity.varying import output_bounds, steady_span
 from playground.core.structure import Node
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot

@@ -5,9 +5,9 @@ import math
 from PySide6.QtGui import QResizeEvent
 
 from playground.core.numbers import format_signed
-from playground.core.ranking import Measure, Ranking, rank
-from playground.core.reasons import value_text, verdict
-from playground.core.sensitivity import categories_of, output_in_focus, output_name, quantity_of
+from playground.core.sensitivity.ranking import Measure, Ranking, rank
+from playground.core.sensitivity.reasons import value_text, verdict
+from playground.core.sensitivity.varying import categories_of, output_in_focus, output_name, quantity_of
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting

@@ -5,10 +5,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
 from playground.core.arrays import Floats
-from playground.core.curves import Curves, plot_span
-from playground.core.reasons import Verdict, verdict
 from playground.core.scales import Span
-from playground.core.sensitivity import (
+from playground.core.sensitivity.curves import Curves, plot_span
+from playground.core.sensitivity.reasons import Verdict, verdict
+from playground.core.sensitivity.varying import (
     axis_groups,
     categories_of,
     kind_of,

@@ -3,8 +3,8 @@
 import numpy as np
 
 from playground.core.fields import Feature
-from playground.core.ranking import largest_first
-from playground.core.reasons import with_unit
+from playground.core.sensitivity.ranking import largest_first
+from playground.core.sensitivity.reasons import with_unit
 from playground.core.structure import Node, Ref
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.bar_chart import Bar

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.core.metrics import Score
+from playground.core.learning.metrics import Score
 from playground.core.numbers import format_number
 from playground.gui.icons import icon
 from playground.gui.theme import colours, look, px

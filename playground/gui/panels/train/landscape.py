@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.core import landscape
 from playground.core.arrays import Floats
+from playground.core.learning import landscape
+from playground.core.learning.obstacles import movable
 from playground.core.numbers import round_up
-from playground.core.obstacles import movable
 from playground.core.scales import Span, snapped
 from playground.core.structure import Key, Ref
 from playground.gui.faults import reporting

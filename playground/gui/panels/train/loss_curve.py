@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from playground.core.losses import is_scaled, loss_title
-from playground.core.metrics import Score
+from playground.core.learning.losses import is_scaled, loss_title
+from playground.core.learning.metrics import Score
+from playground.core.learning.timeline import Moment
 from playground.core.numbers import format_number, round_up
-from playground.core.timeline import Moment
 from playground.gui.panels.train.marks import paint_here, paint_note, stroke
 from playground.gui.theme import colours, px
 from playground.gui.trainer import Trainer

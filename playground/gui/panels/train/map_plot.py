@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter
 
-from playground.core import maps
 from playground.core.arrays import Floats, Ints
-from playground.core.dataset import SMALLEST_SPLIT
+from playground.core.data.dataset import SMALLEST_SPLIT
 from playground.core.document import Document
-from playground.core.landscape import widened
-from playground.core.losses import chunk_rows
-from playground.core.maps import Axis, Sheet
-from playground.core.samples import Task, task_of
+from playground.core.learning import maps
+from playground.core.learning.landscape import widened
+from playground.core.learning.losses import chunk_rows
+from playground.core.learning.maps import Axis, Sheet
+from playground.core.learning.samples import Task, task_of
 from playground.core.scales import span_around
 from playground.gui.panels.train.marks import class_colour, stroke
 from playground.gui.panels.train.scatter import Points, Scatter

@@ -7,13 +7,14 @@ from PySide6.QtCore import QLineF, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from playground.core import maps, points
+from playground.core.data import points
 from playground.core.document import Document
-from playground.core.losses import chunk_rows
+from playground.core.learning import maps
+from playground.core.learning.losses import chunk_rows
+from playground.core.learning.samples import task_of
 from playground.core.numbers import as_shown
-from playground.core.samples import task_of
 from playground.core.scales import snapped
-from playground.core.sensitivity import output_in_focus
+from playground.core.sensitivity.varying import output_in_focus
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting

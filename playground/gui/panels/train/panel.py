@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
-from playground.core.metrics import Marks, Score, joined, marking
-from playground.core.sensitivity import output_in_focus
+from playground.core.learning.metrics import Marks, Score, joined, marking
+from playground.core.sensitivity.varying import output_in_focus
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.panels import Panel

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from playground.core.metrics import Score
+from playground.core.learning.metrics import Score
 from playground.core.scales import span_around
 from playground.gui.panels.train.scatter import Points, Scatter
 from playground.gui.pictures import offer_picture

@@ -6,10 +6,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSizePolicy, QToolButton, QWidget
 
-from playground.core.losses import gives_chances, loss_formula
-from playground.core.obstacles import is_perceptron, movable
-from playground.core.samples import task_of
-from playground.core.settings import MOST_EPOCHS
+from playground.core.learning.losses import gives_chances, loss_formula
+from playground.core.learning.obstacles import is_perceptron, movable
+from playground.core.learning.samples import task_of
+from playground.core.learning.settings import MOST_EPOCHS
 from playground.gui.data_tools import DataTools
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower

@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QToolButton
 
-from playground.core import points
-from playground.core.samples import task_of
-from playground.core.sensitivity import output_in_focus
+from playground.core.data import points
+from playground.core.learning.samples import task_of
+from playground.core.sensitivity.varying import output_in_focus
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.icons import icon

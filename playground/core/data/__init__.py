@@ -1,0 +1,1 @@
+"""Rows of data: tables, patterns, and the networks that are built for them."""

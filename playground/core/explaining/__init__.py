@@ -1,0 +1,1 @@
+"""Arithmetic written out as plain data, for the panel, the walk-through and worksheets."""

@@ -1,0 +1,1 @@
+"""Inputs that are pictures, and drawings that become such inputs."""

@@ -1,0 +1,1 @@
+"""Training: losses, updates, runs, and how well a network does."""

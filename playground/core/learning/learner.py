@@ -1,0 +1,90 @@
+"""One update: rows go forward, their errors come back as a gradient, and the weights move against it."""
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from playground.core.arrays import Flags, Floats
+from playground.core.data.dataset import SMALLEST_SPLIT
+from playground.core.learning.losses import Loss, has_steps
+from playground.core.learning.obstacles import is_perceptron
+from playground.core.learning.optimizers import OPTIMIZERS
+from playground.core.learning.samples import Samples
+from playground.core.learning.settings import Settings
+from playground.core.network import Network
+from playground.core.passes import Pass
+from playground.core.plan import plan_for
+
+
+class Learner:
+    """Holds the changing weights, laid out as the plan's matrices. Callers silence numpy's warnings."""
+
+    def __init__(
+        self,
+        network: Network,
+        settings: Settings,
+        samples: Samples,
+        free: Flags,
+        dtype: DTypeLike = np.float64,
+    ) -> None:
+        structure = network.structure
+        self.start, self.settings, self.free = network, settings, free
+        self.plan = plan = plan_for(structure)
+        self.weights = plan.flat(network.effective, dtype)
+        self.optimizer = OPTIMIZERS[settings.method](self.weights)
+        self.loss = Loss(structure, settings)
+        self.perceptron = is_perceptron(network, free)
+        self._errors = np.subtract if self.loss.is_plain_difference(samples) else self.loss.errors
+        mask = plan.flat(free.astype(np.float64), dtype)
+        self._mask = None if mask.all() else mask  # Also keeps absent connections at 0.
+        self._penalised = plan.flat((free & ~structure.is_bias).astype(np.float64), dtype)
+        self._spare = np.empty_like(self.weights)
+        self._passes: dict[int, Pass] = {}
+        # At a step, or at a ReLU that someone may check by hand, a sum of 0 must not pass for 1e-17.
+        kinked = any(node.activation.name.endswith("relu") for node in structure.neurons)
+        self._careful = has_steps(structure) or (kinked and len(samples) < SMALLEST_SPLIT)
+
+    def network(self) -> Network:
+        return self.start.with_values(np.where(self.free, self.weights[self.plan.slot_of], self.start.values))
+
+    def factor(self, rows: int) -> float:
+        """What turns the slopes that `send` adds up into the slopes of the loss."""
+        doubled = not (self.loss.cross_entropy or self.perceptron or self.settings.halved)
+        return self.loss.over(2.0 if doubled else 1.0, rows)
+
+    def pass_for(self, rows: int) -> Pass:
+        if rows not in self._passes:
+            self._passes[rows] = Pass(self.plan, self.weights, rows, through_steps=self.perceptron)
+        return self._passes[rows]
+
+    def send(self, sent: Pass, features: Floats, targets: Floats) -> None:
+        """[node][row] features go forward, and output − target comes back into `sent.gradient`."""
+        sent.inputs[...] = features
+        if self._careful:
+            sent.forward_carefully(self.start.active)
+        else:
+            sent.forward()
+        from_sums = self.loss.cross_entropy
+        self._errors(sent.results, targets, sent.output_deltas if from_sums else sent.seed)
+        sent.backward(from_sums=from_sums)
+
+    def penalty(self) -> Floats:
+        """What the penalties add to the gradient. They leave biases alone."""
+        pull = np.multiply(self.weights, self.settings.l2, self._spare)
+        if self.settings.l1:
+            pull += self.settings.l1 * np.sign(self.weights)
+        pull *= self._penalised
+        return pull
+
+    def move(self, gradient: Floats, factor: float) -> None:
+        """Makes the update, and uses `gradient` up."""
+        settings, rate = self.settings, self.settings.rate
+        if self._mask is not None:
+            gradient *= self._mask
+        if settings.l1 or settings.l2 or self.optimizer.memories:
+            gradient *= factor
+            if settings.l1 or settings.l2:
+                gradient += self.penalty()
+        else:
+            rate *= factor  # Plain descent can do both multiplications at once.
+        self.optimizer.change(gradient, rate)
+        self.weights -= gradient

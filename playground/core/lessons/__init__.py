@@ -1,0 +1,1 @@
+"""Pages, goals and questions, and a learner's work on them."""

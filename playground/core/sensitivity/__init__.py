@@ -1,0 +1,1 @@
+"""How much each input and weight matters: sweeps, rankings, maps and aiming."""

@@ -1,0 +1,279 @@
+"""Where a window's document comes from and goes to, without ever losing work."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QMessageBox
+
+from playground.core.document import Document
+from playground.core.errors import Refusal
+from playground.core.lessons.pages import only_turned
+from playground.formats import native, sources
+from playground.formats.examples import example_ids
+from playground.formats.links import is_link
+from playground.gui.dialogs import ask_open, ask_save
+from playground.gui.editor import Change
+from playground.gui.preferences import remember, remembered_list
+from playground.gui.storage import autosave, kept_examples
+from playground.gui.widgets.number_box import finish_typing
+
+if TYPE_CHECKING:
+    from playground.gui.window import Window
+
+_WORK = Change.VALUES | Change.START | Change.LAYOUT | Change.DATA | Change.SETTINGS | Change.LESSON
+_KEEP_AFTER_MS = 1000
+_MOST_RECENT = 8
+
+
+class Files(QObject):
+    """An example's edits are kept silently. The user's own document is saved on request, and autosaved."""
+
+    moved = Signal()  # Another source, or a change in the library's marks or in what is unsaved.
+    _write_failed = Signal(str)
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._editor = window, window.editor
+        self.path: Path | None = None
+        self.example: str | None = None
+        self._name = ""
+        self._original: Document | None = None  # Of the example.
+        self._saved: Document | None = self._editor.document
+        self._kept = self._editor.document
+        self._slot = autosave.Slot()
+        self._writer = ThreadPoolExecutor(1)  # A slow disk must not hold up the next keystroke.
+        self._writing: Future[bool] | None = None
+        self._write_seconds = 0.0
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._keep)
+        self._write_failed.connect(self._editor.notify)
+        self._editor.changed.connect(self._note)
+
+    @property
+    def name(self) -> str:
+        return self._editor.document.title or self._name or "Untitled"
+
+    @property
+    def unsaved(self) -> bool:
+        document = self._editor.document
+        if self.example or document is self._saved:
+            return False
+        if self._saved is None:
+            return True
+        return replace(document, view=self._saved.view) != self._saved and not only_turned(
+            self._saved, document
+        )
+
+    def choose_and_open(self) -> None:
+        from playground.formats.tables import TABLE_SUFFIXES
+
+        tables = " ".join(f"*{ending}" for ending in TABLE_SUFFIXES)
+        kinds = f"Networks and tables (*{native.SUFFIX} *{sources.ONNX_SUFFIX} {tables});;All files (*)"
+        if path := ask_open(self._window, "Open", kinds):
+            self.open_source(path)
+
+    def open_source(self, source: str | Path) -> bool:
+        try:
+            return self.open_or_refuse(source)
+        except Refusal as refusal:
+            self._editor.notify(str(refusal))
+            return False
+
+    def open_or_refuse(self, source: str | Path) -> bool:
+        if isinstance(source, str) and source in example_ids():
+            return self._open_example(source)
+        path = None if isinstance(source, str) and is_link(source) else Path(source).absolute()
+        if path and path.suffix and path.suffix.lower() not in (native.SUFFIX, sources.ONNX_SUFFIX):
+            from playground.gui.table_import import open_table
+
+            open_table(self._window, path, preview=self._window.isVisible())
+            return True
+        document = sources.load(source)
+        if not self.leave():
+            return False
+        own = path if path and path.suffix.lower() != sources.ONNX_SUFFIX else None
+        if own and own == self.path:
+            document = sources.load(own)  # Leaving may just have saved it.
+        self._adopt(document, own, name=path.stem if path else "")
+        if path:
+            _add_recent(path)
+        return True
+
+    def open_document(self, document: Document) -> bool:
+        """As new work with no file yet. It counts as unsaved from its first edit."""
+        if leaving := self.leave():
+            self._adopt(document)
+        return leaving
+
+    def recover(self, orphan: autosave.Orphan) -> None:
+        origin = orphan.slot.origin()
+        self._adopt(orphan.document, origin, name=origin.stem if origin else "")
+        self._slot, self._saved = orphan.slot, None
+        self.moved.emit()
+        self._editor.notify("The app did not close properly, so here is your unsaved work.", problem=False)
+
+    def restore_example(self) -> None:
+        """As an undo step, so that it loses nothing."""
+        if self._original:
+            original = self._original
+            self._editor.apply(original, "Restore example", view=original.view, locks=False)
+            self._keep()
+
+    def save(self) -> bool:
+        document = self._editor.document
+        if self.path is None or (document.lesson.handout and self._is_handout(self.path)):
+            return self.save_as()
+        return self._save_to(self.path)
+
+    def save_as(self) -> bool:
+        pupil = self._editor.document.progress.pupil
+        name = f"{self.name} - {pupil}" if pupil else self.path.stem if self.path else self.name
+        path = ask_save(self._window, "Save", name, {native.SUFFIX: "Network Playground file"})
+        return path is not None and self._save_to(path)
+
+    def leave(self) -> bool:
+        """Gives whether the document may be replaced or closed."""
+        finish_typing()
+        self._keep()
+        kept = self._wait()
+        if self.unsaved or (self.example and not kept):
+            button = QMessageBox.StandardButton
+            box = QMessageBox(
+                QMessageBox.Icon.Warning,
+                "Unsaved work",
+                "",
+                button.Save | button.Discard | button.Cancel,
+                self._window,
+            )
+            box.setTextFormat(Qt.TextFormat.PlainText)
+            box.setText(f"Save the changes to {self.name[:80]}?")
+            box.setDefaultButton(button.Save)
+            answer = box.exec()
+            box.deleteLater()
+            if answer != button.Discard and not (answer == button.Save and self.save()):
+                return False
+        return True
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._editor.changed.disconnect(self._note)
+        self._writer.shutdown()
+        self._slot.clear()
+
+    def _open_example(self, example: str) -> bool:
+        original = document = sources.load(example)
+        if not self.leave():
+            return False
+        kept, problem = kept_examples.kept_path(example), None
+        try:
+            document = sources.read_native(kept) if kept.exists() else original
+        except Refusal as refusal:
+            problem = f"This is the original example, and your edits are set aside. {refusal}"
+            kept.replace(kept.with_suffix(".unreadable"))
+        self._adopt(document, example=example, original=original)
+        remember("last_example", example)
+        if problem:
+            self._editor.notify(problem)
+        return True
+
+    def _adopt(
+        self,
+        document: Document,
+        path: Path | None = None,
+        name: str = "",
+        example: str | None = None,
+        original: Document | None = None,
+    ) -> None:
+        self._wait()
+        self._slot.clear()
+        self._writing = None
+        self.path, self._name, self.example, self._original = path, name, example, original
+        self._saved = self._kept = document
+        self._editor.open(document)
+        self.moved.emit()
+
+    def _save_to(self, path: Path) -> bool:
+        finish_typing()
+        document = self._editor.document
+        try:
+            if document.lesson.handout and self._is_handout(path):
+                raise Refusal(f"{path.name} is the handout itself. Save your work under another name.")
+            sources.save(self._editor.snapshot(), path)
+        except Refusal as refusal:
+            self._editor.notify(str(refusal), way_out=("Save as…", self.save_as))
+            return False
+        self._keep()
+        self._wait()
+        self._slot.clear()
+        self.path, self._name, self.example, self._original, self._saved = (
+            path,
+            path.stem,
+            None,
+            None,
+            document,
+        )
+        _add_recent(path)
+        self._update_marks()
+        self.moved.emit()
+        return True
+
+    def _is_handout(self, path: Path) -> bool:
+        try:
+            there = sources.read_native(path)
+        except Refusal:
+            return False
+        return there.lesson.handout and not there.progress.pupil
+
+    def _note(self, change: Change) -> None:
+        if change & _WORK and self._editor.document is not self._kept and not self._timer.isActive():
+            # A huge document is kept less often, so that keeping it takes a small share of the time.
+            self._timer.start(max(_KEEP_AFTER_MS, round(30_000 * self._write_seconds)))
+
+    def _keep(self) -> None:
+        self._timer.stop()
+        document = self._editor.document
+        if document is self._kept:
+            return
+        self._kept = document
+        if self.example and document is self._original:
+            job = partial(kept_examples.forget, self.example)
+        elif self.example:
+            job = partial(kept_examples.write, self.example, self._editor.snapshot())
+        elif self.unsaved:
+            job = partial(self._slot.write, self._editor.snapshot(), self.path)
+        else:
+            job = partial(self._slot.clear)
+        self._writing = self._writer.submit(self._run, job)
+        self._update_marks()
+
+    def _run(self, job: partial[None]) -> bool:
+        started = time.thread_time()
+        try:
+            job()
+        except Refusal as refusal:
+            self._write_failed.emit(f"Your latest changes could not be kept automatically. {refusal}")
+            return False
+        self._write_seconds = time.thread_time() - started
+        return True
+
+    def _wait(self) -> bool:
+        """Gives whether the last copy was written."""
+        return self._writing is None or self._writing.result()
+
+    def _update_marks(self) -> None:
+        name = self.example or str(self.path or "")
+        if name and kept_examples.update_marks(name, self._editor.document, self._original):
+            self.moved.emit()
+
+
+def recent_files() -> list[Path]:
+    return [Path(text) for text in remembered_list("recent")]
+
+
+def _add_recent(path: Path) -> None:
+    remember("recent", [str(other) for other in dict.fromkeys([path, *recent_files()])][:_MOST_RECENT])
