@@ -1,6 +1,7 @@
 """`--self-test`: shows that this installation works, by using it. It also loads every late library."""
 
 import os
+import pkgutil
 import sys
 import tempfile
 import time
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QDialog, QWidget
 
+from playground import gui
 from playground.core.errors import Refusal
 from playground.core.view import View
 from playground.formats import sources
@@ -58,6 +61,7 @@ def run_self_test() -> int:
         steps: dict[str, Callable[[], None]] = {
             f"example {example}": partial(_use_example, window, example) for example in example_ids()
         }
+        steps["commands"] = _commands
         for step in (_training, _saving, _pictures, _onnx, _code, _tables, _presenting, _help):
             steps[step.__name__.lstrip("_")] = partial(step, window, folder)
         for name, run in steps.items():
@@ -170,6 +174,13 @@ def _use_example(window: Window, example: str) -> None:
     _expect(np.allclose(editor.result.predictions, expected), "The outputs did not follow an edit.")
     editor.undo()
     _expect(np.array_equal(editor.network.values, original.values), "Undo did not bring the weight back.")
+
+
+def _commands() -> None:
+    """Dialogs are loaded on first use, so a missing library would otherwise show only then."""
+    for module in pkgutil.walk_packages(gui.__path__, f"{gui.__name__}."):
+        import_module(module.name)
+    _expect("playground.gui.new_network" in sys.modules, "The app's own modules could not be listed.")
 
 
 def _training(window: Window, folder: Path) -> None:
