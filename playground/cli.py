@@ -149,9 +149,9 @@ def _export(options: argparse.Namespace) -> None:
     out, ending = options.out, options.out.suffix.lower()
     if options.style and _STYLES[options.style] != ending:
         raise Refusal(f"--as {options.style} needs a file that ends in {_STYLES[options.style]}.")
-    if ending not in (*_PICTURES, *sources.SUFFIXES):
+    if ending not in (*_PICTURES, *sources.WRITERS):
         raise Refusal(
-            f"Cannot export {out.name}: its name must end in {', '.join([*_PICTURES, *sources.SUFFIXES])}."
+            f"Cannot export {out.name}: its name must end in {', '.join([*_PICTURES, *sources.WRITERS])}."
         )
     document = sources.load(options.source)
     if ending in _PICTURES:

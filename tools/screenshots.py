@@ -49,9 +49,8 @@ def dragging(window: Window) -> None:
     QTest.mouseRelease(canvas.viewport(), _LEFT, pos=start)
     palette = frames[8].quantize(200, Image.Quantize.MAXCOVERAGE, kmeans=2)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(
-        FOLDER / "dragging.gif", save_all=True, append_images=rest, duration=[900] + [90] * len(rest), loop=0
-    )
+    times = [900] + [90] * len(rest)
+    first.save(FOLDER / "dragging.gif", save_all=True, append_images=rest, duration=times, loop=0)
 
 
 def training(window: Window) -> None:

@@ -1,5 +1,7 @@
 """Opening any source, and saving by a file's ending."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from playground.core.document import Document
@@ -10,8 +12,27 @@ from playground.formats.files import read_bytes, write_bytes
 from playground.formats.links import document_from_link, is_link
 
 ONNX_SUFFIX = ".onnx"
-CODE_SUFFIXES = {".py": "python", ".cs": "csharp", ".dot": "dot"}
-SUFFIXES = (native.SUFFIX, ONNX_SUFFIX, *CODE_SUFFIXES)
+
+
+def _onnx(document: Document) -> bytes:
+    from playground.formats.onnx import onnx_bytes
+
+    return onnx_bytes(document)
+
+
+def _code(language: str, document: Document) -> bytes:
+    from playground.formats.code import generate
+
+    return generate(document, language).encode()
+
+
+WRITERS: dict[str, Callable[[Document], bytes]] = {
+    native.SUFFIX: native.encode,
+    ONNX_SUFFIX: _onnx,
+    ".py": partial(_code, "python"),
+    ".cs": partial(_code, "csharp"),
+    ".dot": partial(_code, "dot"),
+}
 
 
 def load(source: str | Path) -> Document:
@@ -41,21 +62,12 @@ def read_native(path: Path) -> Document:
 
 
 def save(document: Document, path: Path, language: str | None = None) -> None:
-    """As .playground, .onnx or code. `language` chooses among the kinds of Python."""
-    ending = check_ending(path)
-    if ending == native.SUFFIX:
-        write_bytes(path, native.encode(document))
-    elif ending == ONNX_SUFFIX:
-        from playground.formats.onnx import onnx_bytes
-
-        write_bytes(path, onnx_bytes(document))
-    else:
-        from playground.formats.code import generate
-
-        write_bytes(path, generate(document, language or CODE_SUFFIXES[ending]).encode())
+    """By the file's ending. `language` chooses among the kinds of Python."""
+    write = WRITERS[check_ending(path)]
+    write_bytes(path, _code(language, document) if language else write(document))
 
 
 def check_ending(path: Path) -> str:
-    if path.suffix.lower() not in SUFFIXES:
-        raise Refusal(f"Cannot save {path.name}: its name must end in {', '.join(SUFFIXES)}.")
+    if path.suffix.lower() not in WRITERS:
+        raise Refusal(f"Cannot save {path.name}: its name must end in {', '.join(WRITERS)}.")
     return path.suffix.lower()

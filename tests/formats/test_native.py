@@ -3,6 +3,7 @@ import json
 import os
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from playground.formats.examples import example_ids, example_path
 from playground.formats.files import read_bytes, write_bytes
 from playground.formats.matrix_text import read_matrix
 from tests import oracle
+from tools import schema
 
 
 def busy_document(seed):
@@ -51,6 +53,33 @@ def test_examples_are_ordinary_files(example):
     document = playground.load(example_path(example))
     assert document.title
     assert native.decode(native.encode(document)) == document
+
+
+def test_the_documented_schema_is_the_real_one():
+    """If this fails, saved files have changed their meaning: see Versions in docs/file-format.md."""
+    assert schema.schema_text() == schema.PATH.read_text(encoding="utf-8")
+
+
+def test_the_documented_file_opens():
+    text = (schema.PATH.parent / "file-format.md").read_text(encoding="utf-8")
+    document = native.decode(text.split("```json")[1].split("```")[0].encode())
+    assert document.network.predict(document.row) == pytest.approx([226.8])
+
+
+@pytest.mark.parametrize("version", range(1, native.VERSION + 1))
+def test_a_saved_file_of_each_version_opens_whole(version):
+    document = playground.load(Path(__file__).parent / "saved" / f"version-{version}.playground")
+    network, (first, second) = document.network, document.lesson.pages
+    assert network.predict([2, "green"]) == pytest.approx([10 * (0.25 * 0.5 + 2 * (0.2 * -2.5)) + 1])
+    assert (len(network.frozen), len(network.off), document.start != network) == (1, 1, True)
+    assert (document.settings.method, document.view.panel, list(document.offsets.values())) == (
+        "adam",
+        "data",
+        [(3, -4)],
+    )
+    assert np.array_equal(document.data.column(1), [2, np.nan, 0.1], equal_nan=True)
+    assert (first.question.choices, second.goal.value) == (("Up", "Down"), 5)
+    assert (document.progress.pupil, document.progress.on(first).answers) == ("Pupil 1", ("Down",))
 
 
 def changed(change):
