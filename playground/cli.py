@@ -1,6 +1,7 @@
 """The commands. A failure is one line on standard error and a non-zero exit."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -35,9 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
     try:
         if not given or (len(given) == 1 and given[0] not in _COMMANDS and not given[0].startswith("-")):
-            from playground.gui.app import run
-
-            return run(given[0] if given else None)
+            return _open_window(given[0] if given else None)
         # argparse would take -1e-3 and -1/3 for options.
         options = _parser().parse_args([f" {word}" if _is_negative(word) else word for word in given])
         if options.self_test:
@@ -58,6 +57,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"{NAME}: {type(error).__name__}: {' '.join(str(error).split())}", file=sys.stderr)
         return 1
     return 0
+
+
+def _open_window(source: str | None) -> int:
+    gc.disable()  # Starting makes many objects and frees few, so collecting would only slow it.
+    try:
+        from playground.gui.app import start
+
+        app = start(source)
+    finally:
+        gc.freeze()  # What exists now lasts, and looking through it again would hold up later frames.
+        gc.enable()
+    return app.exec()
 
 
 def _is_negative(word: str) -> bool:

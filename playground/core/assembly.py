@@ -166,7 +166,7 @@ def from_sizes(sizes: Sequence[int], hidden: str = "tanh", output: str = "linear
     return dense(weights, [np.zeros(size) for size in sizes[1:]], [hidden] * (len(sizes) - 2) + [output])
 
 
-def short_weights(generator: np.random.Generator, shape: int | tuple[int, int], fan_in: int) -> Floats:
+def short_weights(generator: "np.random.Generator", shape: int | tuple[int, int], fan_in: int) -> Floats:
     """Random weights of one or two digits, never 0, and smaller where many are added up."""
     limit = min(1.0, (3 / max(fan_in, 1)) ** 0.5)
     sizes = generator.uniform(0.1 * limit, limit, shape).round(2 if limit > 0.1 else 3)

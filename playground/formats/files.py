@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,7 +23,7 @@ def read_bytes(path: Path) -> bytes:
 def write_bytes(path: Path, data: bytes) -> None:
     """Write beside the file and then swap, so that a failure leaves the old file whole."""
     real = Path(os.path.realpath(path))
-    draft = real.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = real.with_name(f".{os.urandom(12).hex()}.tmp")
     try:
         if real.exists() and not os.access(real, os.W_OK):
             raise Refusal(f"Cannot save {path.name}: the file is read-only.")

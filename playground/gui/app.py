@@ -58,7 +58,7 @@ def show_window(work: str | Path | Document | None, block: bool) -> Window:
     return window
 
 
-def run(source: str | None) -> int:
+def start(source: str | None) -> QApplication:
     app = application()
     sys.excepthook = report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until Qt's loop ended.
@@ -73,7 +73,7 @@ def run(source: str | None) -> int:
         window.show()
     if sys.platform == "darwin":
         app.installEventFilter(_Finder(app))
-    return app.exec()
+    return app
 
 
 def recovered_window(orphan: autosave.Orphan) -> Window:

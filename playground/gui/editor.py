@@ -12,7 +12,6 @@ from playground.core.cover import Cover
 from playground.core.document import Document
 from playground.core.engine import Result
 from playground.core.errors import Refusal
-from playground.core.explaining import walk
 from playground.core.explaining.stage import Stage
 from playground.core.history import History
 from playground.core.network import Network
@@ -116,17 +115,7 @@ class Editor(QObject):
 
     @property
     def stage(self) -> Stage | None:
-        going = self.view.walk
-        return (
-            self._once(
-                "stage",
-                lambda: walk.stage_at(
-                    self.document, self.result, going, look().digits, self.view.covered, self.view.locked
-                ),
-            )
-            if going
-            else None
-        )
+        return self._once("stage", self._stage) if self.view.walk else None
 
     @property
     def cover(self) -> Cover:
@@ -215,6 +204,13 @@ class Editor(QObject):
         self, text: str, problem: bool = True, way_out: tuple[str, Callable[[], object]] | None = None
     ) -> None:
         self.noticed.emit(Notice(text, problem, way_out))
+
+    def _stage(self) -> Stage:
+        from playground.core.explaining.walk import stage_at  # The first screen should not wait for it.
+
+        view = self.view
+        assert view.walk
+        return stage_at(self.document, self.result, view.walk, look().digits, view.covered, view.locked)
 
     def _selectable(self, ref: Ref) -> Ref:
         if isinstance(ref, tuple) or ref in self.structure.place:

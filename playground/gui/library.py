@@ -110,7 +110,7 @@ class Library(Follower):
         self._files = files
         self._entries = entries()
         self._rows: list[Entry | None] = []  # None for a chapter's heading.
-        self.search = QLineEdit(placeholderText="Search examples", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Search examples")
         self.search.setAccessibleName("Search examples")
         self.search.textChanged.connect(self._fill)
         self.search.returnPressed.connect(self._open_first)
@@ -158,6 +158,8 @@ class Library(Follower):
 
     def _fill(self) -> None:
         words = self.search.text().casefold().split()
+        if words:  # Not before, since Qt takes 60 ms to find its icon.
+            self.search.setClearButtonEnabled(True)
         with QSignalBlocker(self.list):
             self.list.clear()
             self._rows, chapter = [], None

@@ -20,6 +20,7 @@ def main(names):
         return max(
             subprocess.call([sys.executable, "-m", "tests.benchmarks", name]) for name in names or known
         )
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed app is not compiled again at every start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

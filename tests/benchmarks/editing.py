@@ -20,9 +20,10 @@ from playground.gui.panels import PANELS
 from tests.benchmarks.measuring import Figure, command_ms, edit_ms, median_ms, settle, window_on, workload
 
 _REPORT = """
-for _ in range(3):
-    app.processEvents()
 import json, os, time
+while not any(window.isExposed() for window in app.topLevelWindows()):
+    app.processEvents()
+app.processEvents()
 status = open("/proc/self/status").read() if os.path.exists("/proc/self/status") else "VmRSS: 0"
 print(json.dumps([time.time(), int(status.split("VmRSS:")[1].split()[0]) / 1024]), flush=True)
 os._exit(0)
@@ -36,10 +37,10 @@ window.resize(1366, 768)
 window.show()"""
 _OURS = """
 import playground.cli
-from playground.gui.app import Window, application
-app = application()
-window = Window({!r})
-window.show()"""
+from PySide6.QtWidgets import QApplication
+QApplication.exec = lambda app: 0  # Comes back once the window is up, instead of waiting for the user.
+playground.cli.main([{!r}])
+app = QApplication.instance()"""
 
 
 def measure():

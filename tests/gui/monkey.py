@@ -302,6 +302,9 @@ class Monkey:
         ]
         widget = self.rng.choice(found) if found else None
         self._say(widget and widget.accessibleName())
+        if widget and not widget.isActiveWindow():  # As a click on it would do.
+            widget.activateWindow()
+            QApplication.processEvents()
         return widget
 
     def _point(self, widget):

@@ -1,6 +1,6 @@
 """Copies of unsaved work. Each window locks its own, so a copy whose lock is free was left by a crash."""
 
-import uuid
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +16,7 @@ from playground.gui.preferences import home
 
 class Slot:
     def __init__(self, name: str | None = None) -> None:
-        self.copy = home() / "autosave" / f"{name or uuid.uuid4().hex}{native.SUFFIX}"
+        self.copy = home() / "autosave" / f"{name or os.urandom(12).hex()}{native.SUFFIX}"
         self._origin = self.copy.with_suffix(".origin")
         self._lock = QLockFile(str(self.copy.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # Only a dead owner frees it, however long a window stays open.
