@@ -1,7 +1,8 @@
 """The numbers behind a sweep: every output along one quantity, now and as it was at the start."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from playground.core.sensitivity.varying import categories_of, sweep
 from playground.core.structure import Ref
 
 SAMPLES = 161
+_UNSEEN = 0.002  # A share of a curve's height that is less than a pixel.
 
 
 def plot_span(document: Document, start: Result, quantity: Ref) -> Span:
@@ -29,11 +31,15 @@ def plot_span(document: Document, start: Result, quantity: Ref) -> Span:
         # Far enough to move the sum by 2 or so, which shows an activation's bend.
         source = 1.0 if quantity[0] is None else abs(start.output(quantity[0]))
         reach = max(reach, 2 / source if source > 1 else 2)
-    reach = reach or 1.0
-    low, high = span_around([middle - reach, middle + reach], 12)
+    low, high = _around(middle, reach or 1.0)
     if not low <= value <= high:
         low, high = span_around([low, high, math.copysign(round_up(1.1 * abs(value)), value)], 12)
     return drawable((low, high))
+
+
+@lru_cache(maxsize=4)
+def _around(middle: float, reach: float) -> Span:
+    return span_around([middle - reach, middle + reach], 12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +65,24 @@ class Curves:
     def holds_for(self, network: Network, row: Floats) -> bool:
         return differs_only_in((self.network, self.row), (network, row), (self.quantity,))
 
-    def through(self, document: Document, predictions: Floats) -> tuple[Floats, Floats]:
-        """The values and outputs with the present point among them, so that it lies on even a sharp bend."""
-        value = document.value(self.quantity)
-        at = int(np.searchsorted(self.values, value))
-        return (
-            np.concatenate([self.values[:at], [value], self.values[at:]]),
-            np.concatenate([self.outputs[:at], [predictions], self.outputs[at:]]),
+    def through(self, value: float, predictions: Floats) -> "Curves":
+        """With the present point among the samples, where a sharp bend would leave it off the line."""
+        at = int(self.values.searchsorted(value))
+        if 0 < at < len(self.values):
+            (left, right), (before, after) = self.values[at - 1 : at + 1], self.outputs[at - 1 : at + 1]
+            with np.errstate(all="ignore"):
+                on_line = before + (after - before) * ((value - left) / (right - left))
+                if (abs(on_line - predictions) <= self._unseen).all():
+                    return self
+        return replace(
+            self,
+            values=np.concatenate([self.values[:at], [value], self.values[at:]]),
+            outputs=np.concatenate([self.outputs[:at], [predictions], self.outputs[at:]]),
         )
+
+    @cached_property
+    def _unseen(self) -> Floats:
+        return _UNSEEN * self.outputs.max(axis=0) - _UNSEEN * self.outputs.min(axis=0)
 
 
 def differs_only_in(old: tuple[Network, Floats], new: tuple[Network, Floats], refs: tuple[Ref, ...]) -> bool:

@@ -1,13 +1,13 @@
 """The ways from one quantity to one output, and what stands in them."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from playground.core.arrays import Flags, Floats
 from playground.core.engine import Result
 from playground.core.sensitivity.varying import entries, spread
-from playground.core.structure import Node, Ref
+from playground.core.structure import Node, Ref, Structure
 
 _PIECEWISE = ("linear", "relu", "leaky_relu", "step")
 _SATURATED = 0.01  # An S-shaped curve counts as flat below this share of its steepest slope.
@@ -32,16 +32,7 @@ class Paths:
     @cached_property
     def nodes(self) -> list[Node]:
         """In order, the nodes on a way whose weights are all switched on and other than 0."""
-        structure = self.structure
-        leads = np.zeros(len(structure.nodes) + 1, bool)
-        ends = structure.outputs if self.end.activation.curve.joint else [self.end]
-        leads[[structure.place[node.id] for node in ends]] = True
-        for span in reversed(structure.layer_spans[1:]):
-            leads[
-                structure.source_places[span][leads[structure.destination_places[span]] & self._live[span]]
-            ] = True
-        on_way = leads[:-1] & spread(structure, self._entries, self._live)
-        return [structure.nodes[place] for place in np.flatnonzero(on_way)]
+        return _on_way(self.structure, tuple(self._entries), self.end.id, self._live.tobytes())
 
     @property
     def on_edge(self) -> list[Node]:
@@ -90,3 +81,19 @@ class Paths:
         if name == "sigmoid" or (name == "softmax" and node is self.end):
             return saturated and 4 * output * (1 - output) < _SATURATED
         return saturated and name == "tanh" and 1 - output**2 < _SATURATED
+
+
+@lru_cache(maxsize=4)  # An edit seldom opens or closes a way.
+def _on_way(structure: Structure, starts: tuple[int, ...], end_id: int, links: bytes) -> list[Node]:
+    live, leads, end = (
+        np.frombuffer(links, bool),
+        np.zeros(len(structure.nodes) + 1, bool),
+        structure.node(end_id),
+    )
+    leads[
+        [structure.place[node.id] for node in (structure.outputs if end.activation.curve.joint else [end])]
+    ] = True
+    for span in reversed(structure.layer_spans[1:]):
+        leads[structure.source_places[span][leads[structure.destination_places[span]] & live[span]]] = True
+    on_way = leads[:-1] & spread(structure, list(starts), live)
+    return [structure.nodes[place] for place in np.flatnonzero(on_way)]

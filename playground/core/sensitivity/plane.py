@@ -1,5 +1,6 @@
 """One output over two quantities at once, and the lines on that map."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,7 +37,7 @@ def plane(
     for quantity, (low, high), count in zip(pair, spans, reversed(shape), strict=True):
         values, categories = np.linspace(low, high, count), len(categories_of(structure, quantity))
         axes.append(values.round().clip(0, categories - 1) if categories else values)
-    across, up = (grid.ravel() for grid in np.meshgrid(*axes))
+    across, up = np.tile(axes[0], shape[0]), axes[1].repeat(shape[1])
     outputs, margins = np.empty(len(up)), np.empty(len(up))
     node, size = structure.outputs[output], max(256, _CHUNK_CELLS // len(structure.nodes))
     for start in range(0, len(up), size):
@@ -53,17 +54,17 @@ def plane(
     return Plane(outputs.reshape(shape), margins.reshape(shape) if decides(node) else None)
 
 
-def contour(grid: Floats, level: float = 0.0) -> Floats:
-    """Where the grid passes `level`: the ends of short lines, in pairs, as [end][across, up] from 0 to 1."""
+def contour(grid: Floats, levels: Sequence[float] = (0.0,)) -> Floats:
+    """Where the grid passes the levels: the ends of short lines, in pairs, as [end][across, up] from 0 to 1."""
     with np.errstate(all="ignore"):
-        heights = grid - level
-        above = (heights >= 0).astype(np.int8)
-        count = above[:-1, :-1] + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
-        rows, columns = np.nonzero(count % 4)
+        heights = grid - np.reshape(levels, (-1, 1, 1))
+        above = (heights >= 0).view(np.int8)
+        count = above[:, :-1, :-1] + above[:, :-1, 1:] + above[:, 1:, 1:] + above[:, 1:, :-1]
+        level, rows, columns = np.nonzero(count & 3)
         # The corners of each crossed cell, going round it. An even number of its sides are crossed.
         up = rows[:, np.newaxis] + np.array([0, 0, 1, 1, 0])
         across = columns[:, np.newaxis] + np.array([0, 1, 1, 0, 0])
-        corners = heights[up, across]
+        corners = heights[level[:, np.newaxis], up, across]
         first, second = corners[:, :-1], corners[:, 1:]
         crossed = ((first >= 0) != (second >= 0)) & np.isfinite(corners).all(axis=1, keepdims=True)
         share = (first / (first - second))[crossed]

@@ -1,6 +1,8 @@
 """Which inputs and weights matter most to one output."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -30,22 +32,16 @@ class Ranking:
 
 def rank(document: Document, output: int, measure: Measure) -> tuple[Ranking, Ranking]:
     """The inputs, then the weights and biases."""
-    slopes = Slopes(document.network, document.row, [output])
-    by_input, by_parameter = slopes.inputs[0].copy(), slopes.parameters[0]
-    with np.errstate(all="ignore"):
-        if measure == "change":
-            return _inputs(document, output, by_input), _wired(
-                document, output, _parameters(document, output, by_parameter)
-            )
-    by_input[[bool(field.categories) for field in document.structure.fields]] = np.nan
-    return (
-        _ranking(by_input, document.row, np.ones(len(by_input), bool)),
-        _wired(
-            document,
-            output,
-            _ranking(by_parameter, document.network.values, np.ones(len(by_parameter), bool)),
-        ),
-    )
+    slopes = cache(lambda: Slopes(document.network, document.row, [output]))  # Few changes need none.
+    if measure == "change":
+        with np.errstate(all="ignore"):
+            inputs = _inputs(document, output, lambda: slopes().inputs[0])
+            parameters = _parameters(document, output, lambda: slopes().parameters[0])
+    else:
+        categories = [bool(field.categories) for field in document.structure.fields]
+        inputs = _ranking(np.where(categories, np.nan, slopes().inputs[0]), document.row)
+        parameters = _ranking(slopes().parameters[0], document.network.values)
+    return inputs, _wired(document, output, parameters)
 
 
 def largest_first(values: Floats) -> Ints:
@@ -64,7 +60,7 @@ def _wired(document: Document, output: int, ranking: Ranking) -> Ranking:
     return replace(ranking, order=ranking.order[leads[ranking.order]])
 
 
-def _inputs(document: Document, output: int, slopes: Floats) -> Ranking:
+def _inputs(document: Document, output: int, slopes: Callable[[], Floats]) -> Ranking:
     row, fields = document.row, document.structure.fields
     changed_to = row * (1 + SHARE)
     # A tenth of a category or of a switch means nothing, so those are tried at their other values.
@@ -88,7 +84,7 @@ def _inputs(document: Document, output: int, slopes: Floats) -> Ranking:
     return _ranking(effects, changed_to, exact)
 
 
-def _parameters(document: Document, output: int, slopes: Floats) -> Ranking:
+def _parameters(document: Document, output: int, slopes: Callable[[], Floats]) -> Ranking:
     network = document.network
     changed_to = network.values * (1 + SHARE)
     effects, exact, tried = _shortlist(document, network.effective, slopes)
@@ -100,14 +96,17 @@ def _parameters(document: Document, output: int, slopes: Floats) -> Ranking:
     return _ranking(effects, changed_to, exact)
 
 
-def _shortlist(document: Document, values: Floats, slopes: Floats) -> tuple[Floats, Flags, Ints]:
+def _shortlist(
+    document: Document, values: Floats, slopes: Callable[[], Floats]
+) -> tuple[Floats, Flags, Ints]:
     """Estimates, which of them will be exact, and which to try."""
-    estimates = np.where(values == 0, 0.0, SHARE * values * slopes)
     most = _TRIED_WITH_STEPS if has_steps(document.structure) else TRIED
     tried = np.flatnonzero(values)
-    if len(tried) > most:
-        tried = tried[np.argpartition(-np.abs(estimates[tried]), most)[:most]]
+    if len(tried) <= most:
+        return np.zeros(len(values)), np.ones(len(values), bool), tried
     exact = np.asarray(values == 0)
+    estimates = np.where(exact, 0.0, SHARE * values * slopes())
+    tried = tried[np.argpartition(-np.abs(estimates[tried]), most)[:most]]
     exact[tried] = True
     return estimates, exact, tried
 
@@ -118,5 +117,6 @@ def _differences(outputs: Floats) -> Floats:
     return np.where(np.abs(changes) <= 1e-13 * abs(outputs[-1]), 0.0, changes)
 
 
-def _ranking(effects: Floats, changed_to: Floats, exact: Flags) -> Ranking:
+def _ranking(effects: Floats, changed_to: Floats, exact: Flags | None = None) -> Ranking:
+    exact = np.ones(len(effects), bool) if exact is None else exact
     return Ranking(effects, changed_to, exact, largest_first(effects))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal  # isort: skip  (pyqtgraph takes the loaded Qt)
 import numpy as np
@@ -17,12 +16,12 @@ from PySide6.QtGui import (
     QPen,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsItem
 
 from playground.core.arrays import Floats
 from playground.core.scales import Span, drawable, tick_texts, ticks
 from playground.gui.pictures import offer_picture
 from playground.gui.theme import colours, font, px
+from playground.gui.widgets.layers import KeptLayers, Layer
 
 _FAR = 10.0  # In widths of the plot. Qt is slow with points further out, and draws nothing at 1e9.
 
@@ -145,21 +144,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return thinned if len(thinned) > 1 else marks[::every]
 
 
-class _Overlay(QGraphicsItem):
-    def __init__(self, paint: Callable[[QPainter], None]) -> None:
-        super().__init__()
-        self._paint = paint
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(0, 0, 20_000, 20_000)
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._paint(painter)
-
-
 class Plot(pg.PlotWidget):  # type: ignore[misc]
-    """Add bare items with `add`, and call `restyle` when the look changes. Signals carry data values."""
+    """Paint on it with `add_overlay`, and call `restyle` when the look changes. Signals carry data values."""
 
     pressed = Signal(float, float)
     dragged = Signal(float, float)  # Also on the press itself.
@@ -168,7 +154,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
         self.ranges: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
         self.dragging = False
-        self._overlays: list[_Overlay] = []
+        self._overlays: list[Callable[[QPainter], None]] = []
+        self._kept = KeptLayers()
         x_axis, y_axis = Axis("bottom"), Axis("left")
         super().__init__(axisItems={"bottom": x_axis, "left": y_axis}, enableMenu=False)
         self.x_axis, self.y_axis = x_axis, y_axis
@@ -182,18 +169,18 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.y_axis.geometryChanged.connect(self.y_axis.restyle, Qt.ConnectionType.QueuedConnection)
         self.setAccessibleName(name)
         self.setMinimumSize(80, 60)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         offer_picture(self)
         self.restyle()
 
-    def add(self, item: Any) -> Any:
-        self.box.addItem(item, ignoreBounds=True)
-        return item
-
     def add_overlay(self, paint: Callable[[QPainter], None]) -> None:
-        """For painting in pixels, over the items and in pictures too. See `area`, `pixels` and `redraw`."""
-        self._overlays.append(overlay := _Overlay(paint))
-        overlay.setZValue(1000)
-        self.scene().addItem(overlay)
+        """For painting in pixels, over the axes and in pictures too. See `area`, `pixels` and `redraw`."""
+        self._overlays.append(paint)
+
+    def layers(self) -> list[Layer]:
+        """What lies under the overlays and seldom changes."""
+        axes = [(axis.title, axis.marks()) for axis in (self.x_axis, self.y_axis)]
+        return [((self.ranges, self.area(), axes), self._paint_axes)]
 
     def redraw(self) -> None:
         self.viewport().update()
@@ -218,7 +205,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.getPlotItem().layout.activate()  # Axes that have just changed size are put in place first.
-        super().paintEvent(event)
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._kept.pixels(self, self.layers()))
+            self._paint_all(painter, self._overlays)
 
     def area(self) -> QRectF:
         """The part inside the axes, in pixels."""
@@ -233,7 +222,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return area.left() + across * area.width(), area.bottom() - up * area.height()
 
     def pixel(self, x: float, y: float) -> QPointF:
-        return QPointF(*map(float, self.pixels(x, y)))
+        area, ((left, right), (bottom, top)) = self.area(), self.ranges
+        across = min(max((float(x) - left) / (right - left), -_FAR), _FAR)
+        up = min(max((float(y) - bottom) / (top - bottom), -_FAR), _FAR)
+        return QPointF(area.left() + across * area.width(), area.bottom() - up * area.height())
 
     def data_at(self, pixel: QPointF) -> tuple[float, float]:
         area, ((left, right), (bottom, top)) = self.area(), self.ranges
@@ -242,23 +234,17 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         return left + across * (right - left), bottom + up * (top - bottom)
 
     def paint_picture(self, painter: QPainter) -> None:
-        """Lines and markers are sized in pixels, so they are told how much finer the picture is."""
-        scale = painter.transform().m11()
-        items = [item for item in self.scene().items() if isinstance(item, pg.GraphicsItem)]
-        pens = [own for item in items if isinstance(own := getattr(item, "opts", {}).get("pen"), QPen)]
-        pens += [item.pen for item in items if isinstance(item, pg.InfiniteLine)]
-        widths = [own.widthF() for own in pens]
-        try:
-            for item in items:
-                item.setExportMode(True, {"antialias": True, "resolutionScale": scale})
-            for own, width in zip(pens, widths, strict=True):
-                own.setWidthF(width * scale)
-            self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
-        finally:
-            for item in items:
-                item.setExportMode(False)
-            for own, width in zip(pens, widths, strict=True):
-                own.setWidthF(width)
+        self._paint_all(painter, [*(paint for _, paint in self.layers()), *self._overlays])
+
+    def _paint_all(self, painter: QPainter, paintings: list[Callable[[QPainter], None]]) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for paint in paintings:
+            painter.save()
+            paint(painter)
+            painter.restore()
+
+    def _paint_axes(self, painter: QPainter) -> None:
+        self.scene().render(painter, QRectF(self.rect()), QRectF(self.rect()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

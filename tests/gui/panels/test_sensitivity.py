@@ -57,7 +57,7 @@ def test_the_sweep_and_the_waterfall_follow_an_edit(jogging):
     plot = named(window, "Sweep")
     assert plot.point == pytest.approx((7, 259.1))
     assert plot.drawing.start == pytest.approx((6.2, 235.1))
-    assert plot.drawing.verdict.short == "+1 here adds 30 kcal"
+    assert plot.verdict.short == "+1 here adds 30 kcal"
     assert [text for _, text in texts(named(window, WATERFALL))] == ["210", "24.3", "24.8", "259.1"]
 
 

@@ -1,7 +1,9 @@
 """How rows of named bars are laid out and painted."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QRegion
@@ -12,8 +14,7 @@ from playground.gui.panels.sensitivity.parts import heading_height, text_height,
 from playground.gui.theme import colours, font, px
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(NamedTuple):
     ref: Ref | None
     name: str
     detail: str
@@ -23,10 +24,15 @@ class Bar:
     tip: str = ""
     total: bool = False
 
-    @property
-    def widths(self) -> tuple[float, float, float]:
-        name = text_width(self.name, font(12, self.total))
-        return name, text_width(self.detail, font(11)), text_width(self.text, font(12, True))
+
+def widened(columns: tuple[float, ...], bars: tuple[Bar, ...]) -> tuple[float, ...]:
+    """Columns only widen, so that the bars keep still while their numbers change."""
+    plain, small, bold = font(12), font(11), font(12, True)
+    return (
+        max([columns[0], *(text_width(bar.name, bold if bar.total else plain) for bar in bars)]),
+        max([columns[1], *(text_width(bar.detail, small) for bar in bars)]),
+        max([columns[2], *(text_width(bar.text, bold) for bar in bars)]),
+    )
 
 
 def line_height() -> float:
@@ -50,10 +56,15 @@ class BarChart:
     columns: tuple[float, ...]  # The widths that names, details and numbers would like.
     joined: bool  # Whether each bar carries on from the one above.
 
-    def row_rect(self, place: int) -> QRectF:
+    @cached_property
+    def _rows(self) -> tuple[float, float]:
+        """Where the first one starts, and the height of each."""
         body = body_of(self.size, self.footnote)
-        height = min(body.height() / max(len(self.bars), 1), px(42 if self.joined else 36))
-        return QRectF(0, body.top() + place * height, body.width(), height)
+        return body.top(), min(body.height() / max(len(self.bars), 1), px(42 if self.joined else 36))
+
+    def row_rect(self, place: int) -> QRectF:
+        top, height = self._rows
+        return QRectF(0, top + place * height, self.size.width(), height)
 
     def bar_at(self, y: float) -> Bar | None:
         first = self.row_rect(0)
@@ -61,57 +72,63 @@ class BarChart:
         return self.bars[place] if 0 <= place < len(self.bars) else None
 
     def changed_from(self, old: "BarChart") -> QRegion:
-        """Only the rows that differ need painting again, while all else is the same."""
-        alike = replace(old, heading=self.heading, footnote=self.footnote, bars=self.bars) == self
-        if not alike or (len(old.bars), bool(old.footnote)) != (len(self.bars), bool(self.footnote)):
-            return QRegion(0, 0, self.size.width(), self.size.height())
-        region = QRegion(0, 0, self.size.width(), heading_height() if old.heading != self.heading else 0)
-        places = [place for place, bar in enumerate(self.bars) if bar != old.bars[place]]
-        for place in places:
-            region += self.row_rect(place).toAlignedRect()
+        """Only what differs needs painting again: often the bars, and seldom the words beside them."""
+        width, height = self.size.width(), self.size.height()
+        if old._frame != self._frame:
+            return QRegion(0, 0, width, height)
+        region = QRegion(0, 0, width, heading_height() if old.heading != self.heading else 0)
+        words = math.ceil(px(4) + self._label_width[0])
+        for place, (bar, was) in enumerate(zip(self.bars, old.bars, strict=True)):
+            if bar != was or self.scale != old.scale:
+                left = words if (bar.ref, bar.name, bar.detail) == (was.ref, was.name, was.detail) else 0
+                region += self.row_rect(place).toAlignedRect().adjusted(left, 0, 0, 0)
         if old.footnote != self.footnote:
-            region += QRegion(
-                0, int(self.row_rect(len(self.bars)).top()), self.size.width(), self.size.height()
-            )
+            region += QRegion(0, int(self.row_rect(len(self.bars)).top()), width, height)
         return region
 
     def paint(self, painter: QPainter, selected: Ref | None, tinted: set[Ref | None], only: QRegion) -> None:
-        """Rows that lie outside `only` are left out."""
-        theme, first = colours(), self.row_rect(0)
+        """What lies outside `only` is left out."""
+        theme, edge, width = colours(), px(4), self.size.width()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        top = QRectF(px(4), 0, self.size.width() - px(8), heading_height())
-        used = write(painter, top, self.heading, font(13, True), theme.text)
-        if self.aside and used + text_width(self.aside, font(11)) + px(12) <= top.width():
-            write(painter, top, self.aside, font(11), theme.muted, right=True)
-        tall = first.height() >= 1.65 * line_height()
-        labels, detailed = self._label_width(tall)
+        top = QRectF(edge, 0, width - 2 * edge, heading_height())
+        if only.intersects(top.toRect()):
+            used = write(painter, top, self.heading, font(13, True), theme.text)
+            if self.aside and used + text_width(self.aside, font(11)) + px(12) <= top.width():
+                write(painter, top, self.aside, font(11), theme.muted, right=True)
+        labels, tall, detailed = self._label_width
         left = labels + px(12)
-        track = (left, max(self.size.width() - left - self.columns[2] - px(10), 1))
+        track = (left, max(width - left - self.columns[2] - px(10), 1))
         for place, bar in enumerate(self.bars):
-            room = first.translated(0, place * first.height())
+            room = self.row_rect(place)
             if not only.intersects(room.toAlignedRect()):
                 continue
             chosen = bar.ref is not None and bar.ref == selected
             if bar.ref is not None and bar.ref in tinted:
                 _rounded(painter, room, theme.tint, px(5))
             if bar.total:
-                painter.fillRect(QRectF(px(4), round(room.top()), top.width(), 1), QColor(theme.line))
-            words = QRectF(px(4), room.top(), labels, room.height())
-            _paint_words(painter, bar, words, chosen, tall, detailed)
+                painter.fillRect(QRectF(edge, round(room.top()), top.width(), 1), QColor(theme.line))
+            words = QRectF(edge, room.top(), labels, room.height())
+            if only.intersects(words.toRect().adjusted(0, 1, -1, -1)):
+                _paint_words(painter, bar, words, chosen, tall, detailed)
             self._paint_bar(painter, bar, room, track, chosen, place)
-        if self.footnote:
-            room = QRectF(px(4), self.row_rect(len(self.bars)).top(), top.width(), line_height())
+        room = QRectF(edge, self.row_rect(len(self.bars)).top(), top.width(), line_height())
+        if self.footnote and only.intersects(room.toAlignedRect()):
             write(painter, room, self.footnote, font(12), theme.muted)
 
-    def _label_width(self, tall: bool) -> tuple[float, bool]:
-        """Also whether there is room for the details. They go first, then the names are shortened."""
+    @property
+    def _frame(self) -> object:
+        return self.size, self.aside, self.columns, len(self.bars), bool(self.footnote)
+
+    @cached_property
+    def _label_width(self) -> tuple[float, bool, bool]:
+        """Also whether details go under the names, and whether they fit. Names are shortened only after."""
         names, details, numbers = self.columns
         spare = self.size.width() - numbers - px(22)
         most = max(min(0.65 * spare, spare - px(40)), px(40))
-        if tall:
-            return min(max(names, details), most), True
+        if self._rows[1] >= 1.65 * line_height():
+            return min(max(names, details), most), True, True
         fits = 0 < details <= most - names - px(8)
-        return (names + px(8) + details, True) if fits else (min(names, most), False)
+        return (names + px(8) + details if fits else min(names, most)), False, fits
 
     def _paint_bar(
         self, painter: QPainter, bar: Bar, room: QRectF, track: Span, chosen: bool, place: int

@@ -22,7 +22,7 @@ from playground.core.scales import LARGEST, Span
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
-from playground.gui.panels.sensitivity.bar_chart import Bar, BarChart, body_of, line_height
+from playground.gui.panels.sensitivity.bar_chart import Bar, BarChart, body_of, line_height, widened
 from playground.gui.panels.sensitivity.parts import SHOWN, heading_height, share_room
 from playground.gui.pictures import offer_picture
 from playground.gui.theme import colours, px
@@ -50,6 +50,7 @@ class Bars(Follower):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         share_room(self)
         offer_picture(self)
 
@@ -102,6 +103,7 @@ class Bars(Follower):
             self._compose()  # Not on the resize itself, which can come before the news of a change.
         selected, hovered = self._lit
         with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(colours().surface))
             tinted = {hovered, selected if self.hasFocus() else None}
             self.chart.paint(painter, selected, tinted, event.region())
             if self.hasFocus() and selected is None:
@@ -163,8 +165,7 @@ class Bars(Follower):
     def _compose(self) -> None:
         old = self.chart
         bars = tuple(self.compose(max(int(body_of(self.size(), self.footnote).height() / line_height()), 3)))
-        # Columns only widen, so that the bars keep still while their numbers change.
-        columns = tuple(map(max, zip(old.columns, *(bar.widths for bar in bars), strict=True)))
+        columns = widened(old.columns, bars)
         scale = _steady_scale(bars, old.scale)
         self.chart = new = BarChart(
             self.size(), self.heading, self.aside, self.footnote, bars, scale, columns, self.joined

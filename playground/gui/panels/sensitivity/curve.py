@@ -1,10 +1,11 @@
 """One plot of a sweep: outputs that share a unit, with the point, the start, the tangent and a few words."""
 
 import math
+from bisect import bisect
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from playground.core.arrays import Flags, Floats
@@ -12,21 +13,23 @@ from playground.core.sensitivity.reasons import Verdict
 from playground.core.sensitivity.varying import quantity_of
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot
-from playground.gui.panels.sensitivity.parts import text_height, text_width, write
+from playground.gui.panels.sensitivity.parts import heading_height, text_height, text_width, write
 from playground.gui.theme import colours, faded, font, number_text, px
+from playground.gui.widgets.layers import Layer
 
 _NAMED = 4  # So many of the other lines get their name written beside them.
 
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
+    """All that keeps still while the point slides along its line."""
+
     values: Floats
     outputs: Floats
     others: list[tuple[str, Floats]]  # Outputs on the same axis, the highest first.
     name: str
-    start: tuple[float, float] | None
+    start: tuple[float, float]
     start_curve: tuple[Floats, Floats] | None  # Where something else has changed since the start.
-    verdict: Verdict
     discrete: bool  # For a category, which has nothing between its values.
     wanted: float | None = None
 
@@ -36,61 +39,69 @@ class CurvePlot(HandlePlot):
         super().__init__(name, editor)
         self.drawing: Drawing | None = None
         self.identity: object = None  # What its range was chosen for.
+        self.source: object = None  # What its drawing was made from.
+        self.verdict = Verdict("", "")
+        self._path: tuple[list[float], list[float]] = ([], [])  # Of the main line, in pixels.
+        self._taken: list[QRectF] = []  # By the drawing's own marks and labels.
 
     def taken(self) -> None:
         editor = self.editor
         if quantity_of(editor.structure, next(reversed(editor.view.selection), None)) != self.quantities[0]:
             editor.select(self.quantities)
 
+    def layers(self) -> list[Layer]:
+        return [*super().layers(), (self.drawing, self._paint_drawing)]
+
     def draw(self, painter: QPainter) -> None:
+        if self.point is None:
+            return
+        area, taken = self.area(), [*self._taken]
+        point = self.pixel(*self.point) if math.isfinite(self.point[1]) else None
+        if point:
+            taken += [_around(point), *self._guides(painter, point, area)]
+        if self.subheading:
+            room = QRectF(0, 0.85 * heading_height(), self.width() - px(4), 0.7 * heading_height())
+            write(painter, room, self.subheading, font(11, True), colours().accent)
+        else:
+            at = point or area.center()
+            self._label(painter, self.verdict.short, font(12, True), colours().accent, at, taken, needed=True)
+        if point:
+            self.draw_point(painter, point)
+
+    def _paint_drawing(self, painter: QPainter) -> None:
         drawing, theme, area = self.drawing, colours(), self.area()
-        if drawing is None or self.point is None:
+        if drawing is None:
             return
         x, y = self.pixels(drawing.values, drawing.outputs)
-        painter.save()
-        painter.setClipRect(area.adjusted(-px(5), -px(5), px(5), px(5)))
+        taken: list[QRectF] = []
+        self._path, self._taken = (x.tolist(), y.tolist()), taken
+        painter.setClipRect(_with_margin(area))
         others = [(name, self.pixels(0.0, outputs)[1]) for name, outputs in drawing.others]
         for _, heights in others:
             self._line(painter, x, heights, theme.faint, 1)
         if drawing.start_curve:
             self._line(painter, *self.pixels(*drawing.start_curve), theme.faint, 1, dashed=True)
         self._line(painter, x, y, theme.positive, px(2.4))
-        taken = self._guides(painter, drawing, area)
-        painter.restore()
+        if drawing.wanted is not None:
+            taken += self._aim(painter, drawing.wanted, area)
+        painter.setClipping(False)
 
-        if drawing.start and area.adjusted(-1, -1, 1, 1).contains(start := self.pixel(*drawing.start)):
+        if area.adjusted(-1, -1, 1, 1).contains(start := self.pixel(*drawing.start)):
             self.draw_start(painter, start)
             taken.append(_around(start))
-        point = self.pixel(*self.point) if math.isfinite(self.point[1]) else None
-        if point:
-            taken.append(_around(point))
-        if not self.subheading:
-            at = point or area.center()
-            self._label(painter, drawing.verdict.short, font(12, True), theme.accent, at, (x, y), taken)
         for place, (name, heights) in enumerate([(drawing.name, y), *others[:_NAMED]] if others else []):
             top = int(np.argmin(np.nan_to_num(heights, nan=np.inf)))
             if math.isfinite(heights[top]) and (place == 0 or heights[top] < area.bottom() - px(8)):
                 colour = theme.muted if place else theme.positive
-                self._label(
-                    painter, name, font(11), colour, QPointF(x[top], heights[top]), (x, y), taken, False
-                )
+                self._label(painter, name, font(11), colour, QPointF(x[top], heights[top]), taken)
         if drawing.start_curve and not self.subheading:
             across, up = self.pixels(*drawing.start_curve)
             gaps = np.nan_to_num(np.abs(up - np.interp(across, x, y)))
             far = int(np.argmax(np.where((up >= area.top()) & (up <= area.bottom()), gaps, 0)))
             if gaps[far] > px(10) and area.top() <= up[far] <= area.bottom():
                 self._label(
-                    painter,
-                    "at the start",
-                    font(11),
-                    theme.muted,
-                    QPointF(across[far], up[far]),
-                    (x, y),
-                    taken,
-                    False,
+                    painter, "at the start", font(11), theme.muted, QPointF(across[far], up[far]), taken
                 )
-        if point:
-            self.draw_point(painter, point)
 
     def _line(
         self, painter: QPainter, x: Floats, y: Floats, colour: str, width: float, dashed: bool = False
@@ -108,34 +119,32 @@ class CurvePlot(HandlePlot):
                 kept = run[_corners(x[run], y[run])]
                 painter.drawPolyline(list(map(QPointF, x[kept].tolist(), y[kept].tolist())))
 
-    def _guides(self, painter: QPainter, drawing: Drawing, area: QRectF) -> list[QRectF]:
-        """The tangent, the way to a step's flip, and the value aimed at. Gives the room that they take."""
-        theme, found, taken = colours(), drawing.verdict, []
-        if found.slope is not None and not found.straight and found.flip is None and self.point:
-            (left, right), (bottom, top) = self.ranges
-            angle = math.atan2(found.slope * ((right - left) / (top - bottom)) * area.height(), area.width())
-            reach = QPointF(math.cos(angle), -math.sin(angle)) * px(56)
-            point = self.pixel(*self.point)
-            if math.isfinite(angle + point.y()):
-                painter.setPen(QPen(QColor(theme.accent), 1.5))
-                painter.drawLine(QLineF(point - reach, point + reach))
-        if found.flip is not None and self.point:
-            flip, point = self.pixel(found.flip, self.point[1]), self.pixel(*self.point)
-            painter.setPen(
-                QPen(QColor(theme.accent), px(2.4), Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
-            )
+    def _guides(self, painter: QPainter, point: QPointF, area: QRectF) -> list[QRectF]:
+        """The way to a step's flip, or else the tangent. Gives the room that labels must leave."""
+        found, accent, taken = self.verdict, QColor(colours().accent), []
+        painter.setClipRect(_with_margin(area))
+        if found.flip is not None:
+            flip = QPointF(self.pixel(found.flip, 0.0).x(), point.y())
+            painter.setPen(QPen(accent, px(2.4), Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
             painter.drawLine(QLineF(point, flip))
             taken.append(QRectF(point, flip).normalized().adjusted(0, -3, 0, 3))
-        if drawing.wanted is not None:
-            y = self.pixel(0.0, drawing.wanted).y()
-            painter.setPen(QPen(QColor(theme.text), 1, Qt.PenStyle.DashLine))
-            painter.drawLine(QLineF(area.left(), y, area.right(), y))
-            room = QRectF(
-                area.left() + px(4), y + (px(1) if y < area.center().y() else -px(17)), px(160), px(16)
-            )
-            room.setWidth(write(painter, room, f"Aim: {number_text(drawing.wanted)}", font(11), theme.text))
-            taken += [room, QRectF(area.left(), y - 1, area.width(), 2)]
+        elif found.slope is not None and not found.straight:
+            (left, right), (bottom, top) = self.ranges
+            angle = math.atan2(found.slope * ((right - left) / (top - bottom)) * area.height(), area.width())
+            if math.isfinite(angle):
+                reach = QPointF(math.cos(angle), -math.sin(angle)) * px(56)
+                painter.setPen(QPen(accent, 1.5))
+                painter.drawLine(QLineF(point - reach, point + reach))
+        painter.setClipping(False)
         return taken
+
+    def _aim(self, painter: QPainter, wanted: float, area: QRectF) -> list[QRectF]:
+        y, ink = self.pixel(0.0, wanted).y(), colours().text
+        painter.setPen(QPen(QColor(ink), 1, Qt.PenStyle.DashLine))
+        painter.drawLine(QLineF(area.left(), y, area.right(), y))
+        room = QRectF(area.left() + px(4), y + (px(1) if y < area.center().y() else -px(17)), px(160), px(16))
+        room.setWidth(write(painter, room, f"Aim: {number_text(wanted)}", font(11), ink))
+        return [room, QRectF(area.left(), y - 1, area.width(), 2)]
 
     def _label(
         self,
@@ -144,12 +153,11 @@ class CurvePlot(HandlePlot):
         face: QFont,
         colour: str,
         at: QPointF,
-        line: tuple[Floats, Floats],
         taken: list[QRectF],
-        needed: bool = True,
+        needed: bool = False,
     ) -> None:
         """Written beside `at`, in whichever corner is clearest of the line and of other labels."""
-        area, (x, y) = self.area().adjusted(2, -px(4), px(10), -2), line
+        area, (x, y) = self.area().adjusted(2, -px(4), px(10), -2), self._path
         width = min(text_width(text, face) + px(6), area.width() if needed else px(110))
         height, gap = text_height(face) + 2, px(9 if needed else 2)
         best: tuple[float, QRectF] | None = None
@@ -158,8 +166,8 @@ class CurvePlot(HandlePlot):
                 left = min(max(at.x() + across, area.left()), area.right() - width)
                 top = min(max(at.y() + down, area.top()), area.bottom() - height)
                 room = QRectF(left, top, width, height)
-                below = y[(x >= left - 3) & (x <= left + width + 3)]
-                crossed = below.size and below.min() < top + height + 2 and below.max() > top - 2
+                below = y[bisect(x, left - 3) : bisect(x, left + width + 3)]
+                crossed = below and min(below) < top + height + 2 and max(below) > top - 2
                 cost = bool(crossed) + 2 * sum(room.intersects(other) for other in taken)
                 if best is None or cost < best[0]:
                     best = (cost, room)
@@ -169,6 +177,10 @@ class CurvePlot(HandlePlot):
             taken.append(best[1])
             painter.fillRect(best[1], faded(colours().surface, 0.85))
             write(painter, best[1].adjusted(px(3) - 1, 0, 1 - px(3), 0), text, face, colour)
+
+
+def _with_margin(area: QRectF) -> QRect:
+    return area.toRect().adjusted(-px(5), -px(5), px(5), px(5))
 
 
 def _around(point: QPointF) -> QRectF:

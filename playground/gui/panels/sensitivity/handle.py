@@ -11,6 +11,7 @@ from playground.core.structure import Ref
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.parts import heading_height, share_room, titled, write
 from playground.gui.theme import colours, faded, font, px
+from playground.gui.widgets.layers import Layer
 from playground.gui.widgets.plot import Axis, Plot
 
 KEYS = (
@@ -46,10 +47,13 @@ class HandlePlot(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         share_room(self)
-        self.add_overlay(self._paint)
+        self.add_overlay(self.draw)
 
     def draw(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+    def layers(self) -> list[Layer]:
+        return [*super().layers(), (self.heading, self._paint_heading)]
 
     def taken(self) -> None:
         """Called when the user is about to move the point."""
@@ -156,13 +160,9 @@ class HandlePlot(Plot):
         self._let_go()
         self.redraw()
 
-    def _paint(self, painter: QPainter) -> None:
-        theme, height = colours(), heading_height()
-        write(painter, QRectF(0, 0, self.width() - px(4), height), self.heading, font(13, True), theme.text)
-        if self.subheading:
-            room = QRectF(0, 0.85 * height, self.width() - px(4), 0.7 * height)
-            write(painter, room, self.subheading, font(11, True), theme.accent)
-        self.draw(painter)
+    def _paint_heading(self, painter: QPainter) -> None:
+        room = QRectF(0, 0, self.width() - px(4), heading_height())
+        write(painter, room, self.heading, font(13, True), colours().text)
 
     def _is_on_point(self, position: QPointF) -> bool:
         return self.point is not None and (self.pixel(*self.point) - position).manhattanLength() <= px(14)

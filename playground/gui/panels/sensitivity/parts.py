@@ -123,8 +123,9 @@ class Caption(QLabel):
         super().__init__()
         self._text, self._lines, self._problem = "", lines, False
         alignment = Qt.AlignmentFlag.AlignTop if top else Qt.AlignmentFlag.AlignVCenter
-        self._flags = int(alignment) | int(Qt.TextFlag.TextWordWrap)
+        self._flags = int(alignment) | int(Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip)
         self.setAccessibleName(name)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(
             QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored if top else QSizePolicy.Policy.Fixed
         )
@@ -151,15 +152,16 @@ class Caption(QLabel):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        metrics, words, text = QFontMetrics(font(12)), self._text.split(" "), self._text
-        room = QRect(0, 0, self.width(), 10_000)
-        while len(words) > 1 and metrics.boundingRect(room, self._flags, text).height() > self.height():
-            words.pop()
-            text = " ".join(words) + "…"
+        words, text = self._text.split(" "), self._text
         with QPainter(self) as painter:
             painter.setFont(font(12))
             painter.setPen(QColor(colours().danger if self._problem else colours().text))
-            painter.drawText(self.rect(), self._flags, text)
+            while True:
+                painter.fillRect(self.rect(), QColor(colours().surface))
+                if painter.drawText(self.rect(), self._flags, text).height() <= self.height() or not words:
+                    break
+                words.pop()
+                text = " ".join(words) + "…"
 
 
 def beside_form(

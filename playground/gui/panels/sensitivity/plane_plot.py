@@ -1,5 +1,7 @@
 """The picture of Two at once: colours, the decision line or lines of equal height, the key and the point."""
 
+from itertools import starmap
+
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
@@ -14,6 +16,7 @@ from playground.gui.panels.sensitivity.handle import HandlePlot
 from playground.gui.panels.sensitivity.parts import text_height, text_width, write
 from playground.gui.theme import colours, faded, font, px
 from playground.gui.widgets.heat import heat_image
+from playground.gui.widgets.layers import Layer
 
 
 class PlanePlot(HandlePlot):
@@ -24,10 +27,10 @@ class PlanePlot(HandlePlot):
         self.start = (0.0, 0.0)
         self.reading = ""
         self.levels: Span = (0.0, 1.0)  # The ends of the key.
-        self._image, self._key = QImage(), QImage()
+        self._image = QImage()
+        self._shades = (0.0, 1.0)  # The output that has no colour, and how far from it colours are full.
+        self._plane: Plane | None = None
         self._lines: Floats = np.zeros((0, 2))
-        self._decides = False
-        self._placed: tuple[QRectF, list[QLineF]] | None = None
         self.y_axis.setGrid(False)
 
     @property
@@ -42,46 +45,49 @@ class PlanePlot(HandlePlot):
         reach = max(high - middle, middle - low)
         with np.errstate(all="ignore"):
             self._image = heat_image((plane.outputs[::-1] - middle) / reach)
-        self._key = heat_image((np.linspace(high, low, 64)[:, np.newaxis] - middle) / reach)
-        self._decides = plane.margins is not None
+        self._plane, self._shades = plane, (middle, reach)
         if plane.margins is not None:
             self._lines = contour(plane.margins)
         else:
             flat = plane.outputs.max() == plane.outputs.min()
-            levels = [] if flat else ticks(self.levels, 6)
-            self._lines = np.concatenate(
-                [np.zeros((0, 2)), *(contour(plane.outputs, level) for level in levels)]
-            )
-        self._placed = None
+            self._lines = contour(plane.outputs, [] if flat else ticks(self.levels, 6))
         self.redraw()
 
+    def layers(self) -> list[Layer]:
+        key = ((self.levels, self._shades), self._paint_key)
+        return [*super().layers(), key, (self._plane, self._paint_map)]
+
     def draw(self, painter: QPainter) -> None:
-        if self.point is None:
+        if self.point is not None:
+            self.draw_start(painter, self.pixel(*self.start))
+            point = self.pixel(*self.point)
+            self._draw_reading(painter, point, self.area())
+            self.draw_point(painter, point)
+
+    def _paint_map(self, painter: QPainter) -> None:
+        if self._plane is None:
             return
         theme, area = colours(), self.area()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         # The outermost samples lie on the edges, so half of each outer pixel is left out.
-        painter.drawImage(area, self._image, QRectF(self._image.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
-        if self._placed is None or self._placed[0] != area:
-            ends = self._lines * (area.width(), -area.height()) + (area.left(), area.bottom())
-            self._placed = (area, [QLineF(*line) for line in ends.reshape(-1, 4).tolist()])
-        if self._decides:
+        painter.drawImage(
+            area.toRect().toRectF(), self._image, QRectF(self._image.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        )
+        ends = self._lines * (area.width(), -area.height()) + (area.left(), area.bottom())
+        if self._plane.margins is not None:
             painter.setPen(QPen(QColor(theme.text), px(2), Qt.PenStyle.SolidLine, Qt.PenCapStyle.SquareCap))
         else:
             painter.setPen(QPen(QColor(theme.muted), 0.7, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap))
-        painter.drawLines(self._placed[1])
+        painter.drawLines(list(starmap(QLineF, ends.reshape(-1, 4).tolist())))
         painter.setPen(QPen(QColor(theme.outline), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(area.toRect().toRectF().translated(0.5, 0.5))
-        self._draw_key(painter, area)
-        self.draw_start(painter, self.pixel(*self.start))
-        point = self.pixel(*self.point)
-        self._draw_reading(painter, point, area)
-        self.draw_point(painter, point)
 
-    def _draw_key(self, painter: QPainter, area: QRectF) -> None:
+    def _paint_key(self, painter: QPainter) -> None:
+        area, (middle, reach) = self.area(), self._shades
         key, (low, high) = QRectF(area.right() + px(12), area.top(), px(8), area.height()), self.levels
-        painter.drawImage(key, self._key)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(key, heat_image((np.linspace(high, low, 64)[:, np.newaxis] - middle) / reach))
         values = ticks(self.levels, max(min(int(area.height() / px(22)), 6), 2))
         for value, text in zip(values, tick_texts(values), strict=True):
             y = key.bottom() - (value - low) / (high - low) * key.height()

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
-from playground.core.arrays import Floats
 from playground.core.scales import Span
 from playground.core.sensitivity.curves import Curves, plot_span
 from playground.core.sensitivity.reasons import Verdict, verdict
@@ -58,7 +57,7 @@ class Sweep(Follower):
             self._find_focus()
         if change & Change.OPENED or self.quantity != before:
             for plot in self.plots:
-                plot.dragging, plot.identity = False, None
+                plot.dragging, plot.identity, plot.source = False, None, None
         held = next((plot.ranges[0] for plot in self.plots if plot.dragging), None)
         span = held or plot_span(document, editor.start_result, self.quantity)
         self._curves = Curves.of(document.network, document.row, self.quantity, span, self._curves)
@@ -68,6 +67,7 @@ class Sweep(Follower):
             self._start_curves = Curves.of(
                 document.start, document.start_row, self.quantity, span, self._start_curves
             )
+        curves = self._curves.through(document.value(self.quantity), editor.result.predictions)
 
         self._room = self._plots_that_fit()
         at = next(place for place, group in enumerate(self.groups) if self.output in group)
@@ -83,7 +83,7 @@ class Sweep(Follower):
             if change & Change.LOOK:
                 plot.restyle()
             if place < len(groups):
-                self._fill(plot, groups[place], self._curves, self._start_curves, alone=len(groups) == 1)
+                self._fill(plot, groups[place], curves, self._start_curves, alone=len(groups) == 1)
         self.shown.emit(change)
 
     def redraw(self) -> None:
@@ -115,28 +115,16 @@ class Sweep(Follower):
         found = verdict(document, editor.result, quantity, main, look().digits)
         if main == self.output:
             self.verdict = found
-        values, outputs = curves.through(document, editor.result.predictions)
-        rest = [place for place in group if place != main]
-        peaks = np.nan_to_num(curves.outputs[:, rest], nan=-np.inf).max(axis=0)
-        rest = [rest[at] for at in np.argsort(-peaks, kind="stable")[: _MOST_LINES - 1]]
         origin = (document.start_value(quantity), float(editor.start_result.predictions[main]))
-        moved = not np.array_equal(start.outputs[:, main], curves.outputs[:, main], equal_nan=True)
-        plot.drawing = Drawing(
-            values,
-            outputs[:, main],
-            [(structure.name(structure.outputs[place].id), outputs[:, place]) for place in rest],
-            structure.name(node.id),
-            origin,
-            (start.values, start.outputs[:, main]) if moved else None,
-            found,
-            bool(categories_of(structure, quantity)),
-            self.wanted,
-        )
-        plot.quantities = (quantity,)
+        source = (curves, start, group, main, origin, self.wanted, plot.dragging)
+        if source != plot.source:  # Moving the quantity itself only slides the point along.
+            plot.source, plot.quantities = source, (quantity,)
+            plot.drawing = drawing = self._drawing(group, main, curves, start, origin)
+            if not plot.dragging:
+                plot.set_ranges(curves.span, self._height(plot, drawing, main))
+            plot.label_axis(plot.x_axis, quantity)
+        plot.verdict = found
         plot.point = (document.value(quantity), float(editor.result.predictions[main]))
-        if not plot.dragging:
-            plot.set_ranges(curves.span, self._height(plot, outputs[:, [main, *rest]], origin[1], main))
-        plot.label_axis(plot.x_axis, quantity)
         if alone:
             plot.set_heading(f"{titled(structure, node.id)} as this {kind_of(quantity)} moves")
         else:
@@ -144,10 +132,30 @@ class Sweep(Follower):
         plot.setAccessibleDescription(f"{plot.heading}. {found.full} Arrow keys move the point.")
         plot.redraw()
 
-    def _height(self, plot: CurvePlot, outputs: Floats, start: float, main: int) -> Span:
+    def _drawing(self, group: list[int], main: int, curves: Curves, start: Curves, origin: Span) -> Drawing:
+        assert self._curves
+        structure, outputs = self.editor.structure, curves.outputs
+        rest = [place for place in group if place != main]
+        if len(rest) > 1:
+            peaks = np.nan_to_num(outputs[:, rest], nan=-np.inf).max(axis=0)
+            rest = [rest[at] for at in np.argsort(-peaks, kind="stable")[: _MOST_LINES - 1]]
+        moved = not np.array_equal(start.outputs[:, main], self._curves.outputs[:, main], equal_nan=True)
+        return Drawing(
+            curves.values,
+            outputs[:, main],
+            [(structure.name(structure.outputs[place].id), outputs[:, place]) for place in rest],
+            structure.name(structure.outputs[main].id),
+            origin,
+            (start.values, start.outputs[:, main]) if moved else None,
+            bool(categories_of(structure, self.quantity)),
+            self.wanted,
+        )
+
+    def _height(self, plot: CurvePlot, drawing: Drawing, main: int) -> Span:
         identity, known = (self.quantity, main), plot.identity
         plot.identity = identity
         bounds = output_bounds(self.editor.structure.outputs[main]) or ()
         wanted = [] if self.wanted is None else [self.wanted]
-        everything = np.concatenate([outputs.ravel(), [start], bounds, wanted])
+        lines = [drawing.outputs, *(outputs for _, outputs in drawing.others)]
+        everything = np.concatenate([*lines, [drawing.start[1]], bounds, wanted])
         return steady_span(everything, plot.ranges[1] if identity == known else None)
