@@ -115,14 +115,20 @@ class Backward:
         pooled = [self._pool()] if outputs[0].activation.curve.joint and not self._direct else []
         return [*scalings, error, *pooled]
 
-    def neuron(self, node: Node, keep: Ref | None = None) -> list[Equation]:
-        """From its blame to the new value of each weight that has a term in its sum."""
+    def neuron(self, node: Node, keep: Ref | None = None, brief: bool = False) -> list[Equation]:
+        """From its blame to the new value of each weight that has a term in its sum.
+
+        With `brief` only `keep` is worked out, or else the first. Every new value then follows, bare.
+        """
         makers = {"blame": self._blame, "slope": self._slope, "delta": self._delta}
         equations = [makers[kind](node) for kind in backward_kinds(self.structure, node, self._direct)]
-        span = self.structure.into(node.id)
-        biases = span[len(weights_into(self.structure, node.id)) :]
-        for index in [*self.forward.shown_weights(node.id, keep).tolist(), *biases]:
+        biases = self.structure.into(node.id)[len(weights_into(self.structure, node.id)) :]
+        indices = [*self.forward.shown_weights(node.id, keep).tolist(), *biases]
+        kept = [index for index in indices if self.structure.key(index) == keep]
+        for index in (kept or indices[:1]) if brief else indices:
             equations += self._parameter(node, index)
+        if brief and len(indices) > 1:
+            equations += [self._new_value(index, leads=index == indices[0]) for index in indices]
         return equations
 
     def shares(self, node: Node) -> dict[Key, float]:
@@ -240,6 +246,12 @@ class Backward:
             part = Number("its part", float(parts[place]), node.id, Slot("pooled", node.id))
             terms.append(Term(form, self._output_and_target(node), part, node.id))
         return added_up("Pooled blame", terms + rest_of(parts[counted], shown, Slot("pools")), pool)
+
+    def _new_value(self, index: int, leads: bool) -> Equation:
+        key = self.structure.key(index)
+        which = "bias" if key[0] is None else f"from {self.structure.name(key[0])}"
+        new = Number(f"new {which}", float(self.update.values[index]), key, Slot("new", key))
+        return Equation(f"All new values: {which}" if leads else which, (), new, leads=leads)
 
     def _parameter(self, node: Node, index: int) -> list[Equation]:
         structure, update, settings = self.structure, self.update, self.document.settings

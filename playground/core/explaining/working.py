@@ -132,7 +132,7 @@ class Sum(NamedTuple):
 @lru_cache(maxsize=256)
 def _relation(own: Sum, digits: int) -> str:
     values = [number.value for number in (own.answer, *own.numbers)]
-    if not all(map(math.isfinite, values)):
+    if not own.numbers or not all(map(math.isfinite, values)):
         return "="
     redone = own.work([as_shown(value, digits) for value in values[1:]])
     return "=" if format_number(redone, digits) == own.answer.text(digits) else "≈"

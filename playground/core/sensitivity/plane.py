@@ -55,7 +55,7 @@ def plane(
 
 
 def contour(grid: Floats, levels: Sequence[float] = (0.0,)) -> Floats:
-    """Where the grid passes the levels: the ends of short lines, in pairs, as [end][across, up] from 0 to 1."""
+    """Where the grid passes the levels: the paired ends of short lines, as [end][across, up] from 0 to 1."""
     with np.errstate(all="ignore"):
         heights = grid - np.reshape(levels, (-1, 1, 1))
         above = (heights >= 0).view(np.int8)

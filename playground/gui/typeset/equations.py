@@ -123,7 +123,8 @@ def set_equation(equation: Equation, room: float, style: Style) -> Block:
 
 def set_in_line(equation: Equation, room: float, style: Style, named: bool = True) -> Block:
     """All in a row, and on to the next where there is no room."""
-    block, subject = Block(), _sign(one_line(equation.subject), style, "text")
+    is_aside = not equation.terms and not equation.note
+    block, subject = Block(), _sign(one_line(equation.subject), style, "muted" if is_aside else "text")
     runs: list[tuple[list[_Cell], Term | None]] = []
     for number, (relation, terms) in enumerate(list(equation.lines(style.digits))[:-1]):
         for at, term in enumerate(terms):
@@ -135,7 +136,7 @@ def set_in_line(equation: Equation, room: float, style: Style, named: bool = Tru
                 runs += [([cell], None) for cell in (sign, *cells)]
     runs.append((_ending(equation, style), None))
     named = any(cell.name for cells, _ in runs for cell in cells) or (
-        named and style.compact and not equation.note
+        named and style.compact and not (is_aside or equation.note)
     )
     lines: list[list[tuple[list[_Cell], Term | None]]] = [[([subject], None)]]
     if subject.width + _width(runs[0][0]) > room:

@@ -115,10 +115,11 @@ class ArithmeticPanel(Panel):
             self.sheet.bring_into_view(self._is_lit)
 
     def copy_text(self) -> None:
-        QGuiApplication.clipboard().setText(self.content.as_text())
+        QGuiApplication.clipboard().setText(Content(self.editor, self._following, whole=True).as_text())
 
     def copy_latex(self) -> None:
-        parts = [part for part in self.content.parts() if not isinstance(part, str)]
+        whole = Content(self.editor, self._following, whole=True)
+        parts = [part for part in whole.parts() if not isinstance(part, str)]
         QGuiApplication.clipboard().setText(latex(parts, look().digits))
 
     def minimumSizeHint(self) -> QSize:

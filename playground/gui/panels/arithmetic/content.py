@@ -43,9 +43,13 @@ def _group_of(equations: Sequence[Equation], slot: Slot) -> Sequence[Equation]:
 
 
 class Content:
-    """With `following`, a walk decides what is shown. Without, the selection and the chosen mode do."""
+    """With `following`, a walk decides what is shown. Without, the selection and the chosen mode do.
 
-    def __init__(self, editor: Editor, following: bool) -> None:
+    Going backward, one weight is worked out at a time, unless the `whole` is wanted for copying.
+    """
+
+    def __init__(self, editor: Editor, following: bool, whole: bool = False) -> None:
+        self._brief = not whole
         self.editor, self.structure = editor, editor.structure
         self.step = step = step_of(editor.stage)
         self.following = step is not None and (following or step.checking)
@@ -93,15 +97,19 @@ class Content:
     def _uncovered(self) -> Sequence[Equation | str]:
         step, node = self.step if self.following else None, self.node
         if step and step.kind == "finish":
-            return [step.caption(look().digits), *(step.backward.neuron(node) if step.is_backward else ())]
+            working = step.backward.neuron(node, self.selected, self._brief) if step.is_backward else []
+            return [step.caption(look().digits), *working]
         if step and (self.checking or step.kind in ("inputs", "error")):
             return step.equations
         if step and step.stop and step.is_backward:
             group = _group_of(step.equations, step.stop)
             return [*group, _MEANINGS[step.stop.kind]]
-        keep = None if step else self.selected
         if self.mode == "terms":
-            return [*([] if step else self._inputs()), *self.forward.neuron(node, keep)]
+            return (
+                self.forward.neuron(node)
+                if step
+                else [*self._inputs(), *self.forward.neuron(node, self.selected)]
+            )
         from playground.core.explaining.backward import (  # Not needed for the first screen.
             Backward,
             has_target,
@@ -115,7 +123,7 @@ class Content:
             else Backward(self.editor.document, self.forward, self.editor.view)
         )
         error = backward.error() if node.role == "output" and not step else []
-        return [*error, *backward.neuron(node, keep)]
+        return [*error, *backward.neuron(node, self.selected, self._brief)]
 
     def _inputs(self) -> list[Equation]:
         """How the inputs that feed this neuron are scaled or derived: all of a few, or the one in focus."""

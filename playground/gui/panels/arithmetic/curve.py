@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from playground.core.arrays import Floats
@@ -12,8 +12,9 @@ from playground.core.explaining.forward import Forward
 from playground.core.numbers import format_number, round_up
 from playground.core.structure import Node
 from playground.gui.pictures import offer_picture
-from playground.gui.theme import colours, font, look, number_text, px
+from playground.gui.theme import colours, font, number_text, px
 from playground.gui.typeset.blocks import text_width
+from playground.gui.widgets.layers import KeptLayers
 
 _REACH = 5.0
 _ACROSS = np.concatenate([np.linspace(-1, -1e-9, 40), np.linspace(1e-9, 1, 40)])  # Both sides of a step.
@@ -28,7 +29,7 @@ class ActivationCurve(QWidget):
         self.point: tuple[float, float] | None = None
         self.reach, self._title, self._low, self._high = _REACH, "", 0.0, 1.0
         self._heights: Floats = np.zeros_like(_ACROSS)
-        self._drawn: tuple[object, QPixmap] | None = None
+        self._kept = KeptLayers()
 
     def show_neuron(self, forward: Forward, node: Node, covered: bool) -> None:
         """While covered, neither the range nor the shape depends on any result."""
@@ -54,17 +55,9 @@ class ActivationCurve(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ratio = self.devicePixelRatioF()
-        state = (self._heights.tobytes(), self.reach, self._title, self.size(), ratio, look())
-        if self._drawn is None or self._drawn[0] != state:
-            picture = QPixmap(self.size() * ratio)
-            picture.setDevicePixelRatio(ratio)
-            picture.fill(QColor(colours().surface))
-            with QPainter(picture) as painter:
-                self._paint_curve(painter)
-            self._drawn = state, picture
+        curve = ((self._heights.tobytes(), self.reach, self._title), self._paint_curve)
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._drawn[1])
+            painter.drawPixmap(0, 0, self._kept.pixels(self, [curve]))
             self._paint_point(painter)
 
     def paint_picture(self, painter: QPainter) -> None:
@@ -85,6 +78,7 @@ class ActivationCurve(QWidget):
     def _paint_curve(self, painter: QPainter) -> None:
         theme, area, text = colours(), self._area(), font(11.5).pixelSize()
         origin = self._pixel(area, 0, 0)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(theme.outline))
         painter.drawLine(QLineF(area.left(), origin.y(), area.right(), origin.y()))
         painter.drawLine(QLineF(origin.x(), area.top(), origin.x(), area.bottom()))

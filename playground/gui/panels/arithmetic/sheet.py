@@ -121,7 +121,10 @@ class Sheet(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Left and Right select the term before or after the lit one."""
         by = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        zones = list({zone.ref: zone for zone in self.page.zones() if isinstance(zone.ref, tuple)}.values())
+        terms = [zone for zone in self.page.zones() if isinstance(zone.ref, tuple)]
+        zones = list({zone.ref: zone for zone in reversed(terms)}.values())[
+            ::-1
+        ]  # Each where it last stands.
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy_wanted.emit()
         elif by and zones:

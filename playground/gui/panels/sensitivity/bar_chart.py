@@ -134,21 +134,19 @@ class BarChart:
         self, painter: QPainter, bar: Bar, room: QRectF, track: Span, chosen: bool, place: int
     ) -> None:
         theme, (low, high), middle = colours(), self.scale, room.center().y()
-
-        def across(value: float) -> float:
-            share = 0 if math.isnan(value) else (value - low) / ((high - low) or 1)
-            return track[0] + track[1] * min(max(share, 0), 1)
-
-        guide = QColor(theme.outline)
+        start, end = (
+            track[0] + track[1] * (0 if math.isnan(share) else min(max(share, 0), 1))
+            for share in ((value - low) / ((high - low) or 1) for value in (bar.start, bar.end))
+        )
         if self.joined:
+            guide, half = QColor(theme.outline), room.height() / 2
             if place:
-                x = round(across(bar.end if bar.total else bar.start))
-                painter.fillRect(QRectF(x, room.top(), 1, room.height() / 2), guide)
+                painter.fillRect(QRectF(round(end if bar.total else start), middle - half, 1, half), guide)
             if not bar.total:
-                painter.fillRect(QRectF(round(across(bar.end)), middle, 1, room.height() / 2), guide)
+                painter.fillRect(QRectF(round(end), middle, 1, half), guide)
         elif low < 0:
-            painter.fillRect(QRectF(round(across(0)), room.top(), 1, room.height()), guide)
-        first, last = sorted((across(bar.start), across(bar.end)))
+            painter.fillRect(QRectF(round(start), room.top(), 1, room.height()), QColor(theme.outline))
+        first, last = min(start, end), max(start, end)
         thickness = min(room.height() - px(6), px(20))
         shape = QRectF(first, middle - thickness / 2, max(last - first, 1.5), thickness)
         colour = theme.text if bar.total else theme.accent if chosen else theme.of_sign(bar.end - bar.start)

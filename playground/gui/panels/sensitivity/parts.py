@@ -7,7 +7,16 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QFontMetricsF,
+    QPainter,
+    QPaintEvent,
+    QStaticText,
+    QTransform,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QGridLayout,
@@ -29,6 +38,7 @@ SHOWN = Change.ALL & ~(Change.HOVER | Change.LAYOUT | Change.DATA | Change.SETTI
 CHOICES = Change.STRUCTURE | Change.SELECTION | Change.VIEW  # What can alter a chooser.
 
 _TALL = QRect(0, 0, 1000, 10_000)
+_ENDLESS = 1_000_000
 _FEW_TERMS = 8
 _LISTED = 120  # Of each kind, in a chooser. Any other can be selected on the canvas.
 
@@ -192,28 +202,31 @@ def text_height(face: QFont) -> float:
 
 
 def text_width(text: str, face: QFont) -> float:
-    return _fitted(text, face, 1_000_000)[1]
+    return _fitted(text, face, _ENDLESS)[1]
 
 
 def write(painter: QPainter, room: QRectF, text: str, face: QFont, colour: str, right: bool = False) -> float:
     """One line in the middle of the room's height, shortened if it must be. Gives the width that it took."""
-    text, width, drop = _fitted(text, face, math.ceil(room.width()))
+    shaped, width, rise, drop = _fitted(text, face, _ENDLESS)
+    if width > room.width() + 1:
+        shaped, width, rise, drop = _fitted(text, face, math.ceil(room.width()))
     painter.setFont(face)
     painter.setPen(QColor(colour))
-    painter.drawText(
-        QPointF(room.right() - width if right else room.left(), round(room.center().y() + drop)), text
-    )
+    left, baseline = room.right() - width if right else room.left(), round(room.center().y() + drop)
+    painter.drawStaticText(QPointF(left, baseline - rise), shaped)
     return width
 
 
-@lru_cache(maxsize=512)
-def _fitted(text: str, face: QFont, room: int) -> tuple[str, float, float]:
-    """The text as it fits, its width, and how far its baseline lies below its middle."""
-    metrics = QFontMetricsF(face)
-    if (width := metrics.horizontalAdvance(text)) > room:
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
-        width = metrics.horizontalAdvance(text)
-    return text, width, metrics.capHeight() / 2
+@lru_cache(maxsize=512)  # Most text outlives an edit, and shaping it is most of the cost of painting it.
+def _fitted(text: str, face: QFont, room: int) -> tuple[QStaticText, float, float, float]:
+    """The text as it fits, its width, and how far its baseline lies below its top and below its middle."""
+    metrics, text = QFontMetricsF(face), " ".join(text.split())
+    shaped = QStaticText(
+        text if room == _ENDLESS else metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+    )
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    shaped.prepare(QTransform(), face)
+    return shaped, shaped.size().width(), metrics.ascent(), metrics.capHeight() / 2
 
 
 def share_room(*widgets: QWidget) -> None:

@@ -38,7 +38,7 @@ class RankedBars(Bars):
         super().__init__(editor, "Inputs that matter most" if inputs else "Weights that matter most")
         self._inputs = inputs
         self._ranking: Ranking | None = None
-        self._output, self._measure = 0, "change"
+        self._output, self._output_name, self._measure = 0, "", "change"
 
     def show_ranking(self, ranking: Ranking, output: int, measure: Measure, change: Change) -> None:
         self._ranking, self._output, self._measure = ranking, output, measure
@@ -50,7 +50,7 @@ class RankedBars(Bars):
 
     def measure(self) -> object:
         assert self._ranking
-        self.order = self._ranking.order
+        self.order, self._output_name = self._ranking.order, output_name(self.editor.structure, self._output)
         structure = self.editor.structure
         kind = "Inputs" if self._inputs else "Weights and biases" if structure.is_bias.any() else "Weights"
         self.heading = f"{kind}: effect on {titled(structure, structure.outputs[self._output].id)}"
@@ -89,7 +89,7 @@ class RankedBars(Bars):
             name = structure.name(ref[0])
             name = f"from {name}" if direct else f"{name} → {structure.name(ref[1])}"
         now, changed = document.value(ref), float(self._ranking.changed_to[item])
-        text, output = format_signed(effect, digits), output_name(structure, self._output)
+        text, output = format_signed(effect, digits), self._output_name
         if self._measure == "slope":
             is_category = bool(categories_of(structure, ref))
             detail = f"per {structure.unit(ref)}" if structure.unit(ref) else ""
