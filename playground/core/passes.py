@@ -1,7 +1,7 @@
 """The forward and backward pass: one matrix product per layer, over buffers that are [node][row]."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -26,19 +26,43 @@ class Pass:
         shape = (plan.height, rows)
         self.sums: Floats = np.zeros(shape, weights.dtype)
         self.outputs: Floats = np.ones(shape, weights.dtype)
-        self.slopes: Floats = np.zeros(shape, weights.dtype)  # Of each activation, at its sum.
-        self.blame: Floats = np.zeros(shape, weights.dtype)  # The slope of what is seeded, by each output.
-        self.deltas: Floats = np.zeros(shape, weights.dtype)  # The same, by each sum.
-        self.gradient: Floats = np.zeros(len(weights), weights.dtype)  # By each weight, over all rows.
         self.inputs, self.results = self.outputs[plan.inputs], self.outputs[plan.outputs]
-        self.seed, self.output_deltas = self.blame[plan.outputs], self.deltas[plan.outputs]
         self._layers = [_Layer(self, level, weights) for level in plan.levels]
         self._through_steps = through_steps
-        self._forward = [step for layer in self._layers for step in self._forward_steps(layer)]
-        self._backward: dict[tuple[bool, bool], list[_Step]] = {}
+        self.forward_steps = [step for layer in self._layers for step in self._forward_steps(layer)]
+
+    # Most passes only go forward, so the buffers for the way back are made when first asked for.
+
+    @cached_property
+    def slopes(self) -> Floats:
+        """Of each activation, at its sum."""
+        return np.zeros_like(self.sums)
+
+    @cached_property
+    def blame(self) -> Floats:
+        """The slope of what is seeded, by each node's output."""
+        return np.zeros_like(self.sums)
+
+    @cached_property
+    def deltas(self) -> Floats:
+        """The same, by each sum."""
+        return np.zeros_like(self.sums)
+
+    @cached_property
+    def gradient(self) -> Floats:
+        """The same, by each weight, over all rows."""
+        return np.zeros(self.plan.size, self.sums.dtype)
+
+    @property
+    def seed(self) -> Floats:
+        return self.blame[self.plan.outputs]
+
+    @property
+    def output_deltas(self) -> Floats:
+        return self.deltas[self.plan.outputs]
 
     def forward(self) -> None:
-        for step in self._forward:
+        for step in self.forward_steps:
             step()
 
     def forward_carefully(self, active: Flags, swept: Mapping[int, Floats] | None = None) -> None:
@@ -64,12 +88,10 @@ class Pass:
 
     def backward(self, *, from_sums: bool = False, to_inputs: bool = False) -> None:
         """Start from `seed`, or with `from_sums` from `output_deltas`, as cross-entropy does."""
-        if (way := (from_sums, to_inputs)) not in self._backward:
-            self._backward[way] = list(self._backward_steps(*way))
-        for step in self._backward[way]:
+        for step in self.backward_steps(from_sums, to_inputs):
             step()
 
-    # The steps are listed once, because on a small network deciding what to do takes as long as doing it.
+    # Training lists the steps once, because on a small network deciding what to do takes as long as doing it.
 
     def _forward_steps(self, layer: "_Layer") -> Iterator[_Step]:
         if layer.gathered is not None:
@@ -78,7 +100,7 @@ class Pass:
         for apply, sums, outputs in layer.curves:
             yield partial(apply, sums, outputs)
 
-    def _backward_steps(self, from_sums: bool, to_inputs: bool) -> Iterator[_Step]:
+    def backward_steps(self, from_sums: bool, to_inputs: bool = False) -> Iterator[_Step]:
         plan, last_curve = self.plan, self.plan.curves[-1][0]
         for curve, run in plan.curves:
             if isinstance(curve, Linear) or (self._through_steps and isinstance(curve, Step)):

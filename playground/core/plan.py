@@ -44,6 +44,8 @@ class Plan:
         self._derived = [(place, f) for place, f in enumerate(features) if f.kind != "value"]
         self.input_offsets, self.input_scales = _scaling(structure.inputs)
         self.output_offsets, self.output_scales = _scaling(structure.outputs)
+        in_order = np.array_equal(self._columns, np.arange(len(structure.fields)))
+        self._as_typed = in_order and not self._derived and not any(f.scaled for f in features)
 
     def flat(self, values: Floats, dtype: DTypeLike = np.float64) -> Floats:
         """One number per parameter, laid out as the matrices. `flat[slot_of]` goes back."""
@@ -54,6 +56,8 @@ class Plan:
     def features(self, rows: Floats) -> Floats:
         """[input node][row], from rows of fields in real units."""
         fields, column = rows.T, self.structure.column
+        if self._as_typed:
+            return fields
         features = fields[self._columns]
         for place, feature in self._derived:
             features[place] = feature.value([fields[column[field_id]] for field_id in feature.fields])

@@ -290,7 +290,7 @@ class Trainer(QObject):
                 self._place_weights()
         elif change & Change.VIEW and self._run:
             free = movable(self.editor.network, self.editor.view)
-            self._stale = self._stale or bool((free != self._run.learner.free).any())
+            self._stale = self._stale or not np.array_equal(free, self._run.learner.free)
 
     def _place_weights(self) -> None:
         """Weights seen before bring their epoch back, and a new start is epoch 0. An edit keeps the count."""

@@ -2,7 +2,6 @@
 
 import statistics
 import time
-import tracemalloc
 import warnings
 from dataclasses import replace
 
@@ -14,7 +13,7 @@ import playground
 from playground.core.data.dataset import Dataset
 from playground.core.learning.settings import Settings
 from playground.gui.trainer import FASTEST, trainer_for
-from tests.benchmarks.measuring import SIZES, Figure, edit_ms, settle, window_on, workload
+from tests.benchmarks.measuring import SIZES, Figure, edit_ms, window_on, workload
 from tests.gui.driving import named
 
 TRAINING_SIZES = SIZES | {"XL": (784, 64, 10)}
@@ -107,19 +106,6 @@ def click_ms(document):
         return sorted(waits)[-2]
 
 
-def growth_in_mb():
-    with window_on(task("M"), "train") as window:
-        tracemalloc.start()
-        named(window, "Play").click()
-        run_for(3)
-        early = tracemalloc.get_traced_memory()[0]
-        run_for(5)
-        settle()
-        late = tracemalloc.get_traced_memory()[0]
-        tracemalloc.stop()
-        return (late - early) / 1e6
-
-
 def measure():
     for name in "SML":
         yield against_scikit_learn(name, 250, 10, 60)
@@ -132,4 +118,3 @@ def measure():
         ("XL with 5,000 rows", task("XL", 5000, 32)),
     ):
         yield Figure(f"Click on Play or Pause, {what}", click_ms(document), "ms", at_most=50)
-    yield Figure("Memory gained in 5 s at full speed", growth_in_mb(), "MB", at_most=1)

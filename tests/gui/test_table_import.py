@@ -45,6 +45,16 @@ def test_a_fitting_network_opens_on_train(preview):
     assert window.document.row.tolist() == [30, 240]
 
 
+def test_the_column_to_predict_is_one_choice(preview):
+    window, dialog = preview(RUNS)
+    assert named(dialog, "Predict").currentText() == "Calories"
+    for name in ("Minutes", "Speed"):
+        choose(dialog, "Predict", name)
+    QTest.mouseClick(named(dialog, "Open"), LEFT)
+    network = window.document.network
+    assert (network.input_names, network.output_names) == (["Minutes", "Mass", "Calories"], ["Speed"])
+
+
 def test_one_weight_per_column(preview):
     window, dialog = preview(RUNS)
     named(dialog, "One weight per column").click()

@@ -82,12 +82,18 @@ class Dataset:
         by_field = np.empty((len(structure.fields), count))
         for values, own in zip(by_field, structure.fields, strict=True):
             values[:] = self.columns[own.id][rows] if own.id in self.columns else np.nan
-        gaps = np.isnan(by_field)
-        for place in np.flatnonzero(gaps.any(axis=1)):
+        return self.filled(structure, by_field.T, current)
+
+    def filled(
+        self, structure: Structure, rows: Floats, otherwise: Mapping[int, float] | None = None
+    ) -> Floats:
+        """Fills the gaps of any [row][field] values in place, as training does. See `filler`."""
+        gaps = np.isnan(rows)
+        for place in np.flatnonzero(gaps.any(axis=0)):
             own = structure.fields[place]
             filler = self.filler(own)
-            by_field[place, gaps[place]] = current[own.id] if np.isnan(filler) else filler
-        return by_field.T
+            rows[gaps[:, place], place] = otherwise[own.id] if otherwise and np.isnan(filler) else filler
+        return rows
 
     def row(self, index: int, structure: Structure, current: Mapping[int, float]) -> dict[int, float]:
         """One row of `inputs`, by field id."""

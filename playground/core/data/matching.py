@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.data.dataset import Dataset
-from playground.core.data.roles import Role, advise, as_categories, listed
+from playground.core.data.roles import ANSWERS, Role, advise, as_categories, listed
 from playground.core.data.table import Column, Table
 from playground.core.document import Document
 from playground.core.errors import Refusal
@@ -42,7 +42,7 @@ def match_columns(
     if roles is not None:
         role_of = dict(zip(table.columns, roles, strict=True))
         inputs = [column for column in spare if role_of[column] == "input"]
-        choices = [inputs + [column for column in spare if role_of[column] in ("target", "class")], spare]
+        choices = [inputs + [column for column in spare if role_of[column] in ANSWERS], spare]
         if len(inputs) == len(fields):
             choices.append(inputs)
     everything = [*fields, *(target for target in targets if target.id not in matched)]

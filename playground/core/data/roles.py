@@ -14,10 +14,11 @@ from playground.core.errors import Refusal
 Role = Literal["input", "target", "class", "label", "unused"]
 """A target is predicted as a number, and a class as one of its values. A label names its row."""
 
+ANSWERS: tuple[Role, ...] = ("target", "class")
 MAX_CATEGORIES = 50
 
 _ID = re.compile(r"(?i:(?:.*[ _.-])?id|#|index|idx|row|row ?names?|no\.?|nr\.?|unnamed: 0)|.*[a-z]I[Dd]")
-_ANSWER = re.compile(r"(?i)target|class|label|output|outcome|result|diagnosis|species|survived|y\d*")
+_ANSWER_NAME = re.compile(r"(?i)target|class|label|output|outcome|result|diagnosis|species|survived|y\d*")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def advise(table: Table, targets: Sequence[int] = ()) -> list[Advice]:
     if len(useful) > 2 and table.row_count >= 20 and _counts_rows(table.columns[useful[0]]):
         reasons[useful.pop(0)] = "it only numbers the rows"
     if not targets:
-        named = [index for index in useful if _ANSWER.fullmatch(table.names[index])]
+        named = [index for index in useful if _ANSWER_NAME.fullmatch(table.names[index])]
         # Between other columns, as in x, y, colour, a y is a coordinate.
         named = [i for i in named if table.names[i].lower() != "y" or i in (useful[0], useful[-1])]
         targets = named if 0 < len(named) < len(useful) else useful[-1:]

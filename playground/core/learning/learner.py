@@ -1,5 +1,8 @@
 """One update: rows go forward, their errors come back as a gradient, and the weights move against it."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import DTypeLike
 
@@ -13,6 +16,8 @@ from playground.core.learning.settings import Settings
 from playground.core.network import Network
 from playground.core.passes import Pass
 from playground.core.plan import plan_for
+
+Send = Callable[[Floats, Floats], None]
 
 
 class Learner:
@@ -38,7 +43,7 @@ class Learner:
         self._mask = None if mask.all() else mask  # Also keeps absent connections at 0.
         self._penalised = plan.flat((free & ~structure.is_bias).astype(np.float64), dtype)
         self._spare = np.empty_like(self.weights)
-        self._passes: dict[int, Pass] = {}
+        self._passes: dict[int, tuple[Pass, Send]] = {}
         # At a step, or at a ReLU that someone may check by hand, a sum of 0 must not pass for 1e-17.
         kinked = any(node.activation.name.endswith("relu") for node in structure.neurons)
         self._careful = has_steps(structure) or (kinked and len(samples) < SMALLEST_SPLIT)
@@ -51,21 +56,30 @@ class Learner:
         doubled = not (self.loss.cross_entropy or self.perceptron or self.settings.halved)
         return self.loss.over(2.0 if doubled else 1.0, rows)
 
-    def pass_for(self, rows: int) -> Pass:
+    def pass_for(self, rows: int) -> tuple[Pass, Send]:
+        """And a function that sends it [node][row] features and targets, which fills its gradient."""
         if rows not in self._passes:
-            self._passes[rows] = Pass(self.plan, self.weights, rows, through_steps=self.perceptron)
+            sent = Pass(self.plan, self.weights, rows, through_steps=self.perceptron)
+            self._passes[rows] = sent, self._sender(sent)
         return self._passes[rows]
 
-    def send(self, sent: Pass, features: Floats, targets: Floats) -> None:
-        """[node][row] features go forward, and output − target comes back into `sent.gradient`."""
-        sent.inputs[...] = features
-        if self._careful:
-            sent.forward_carefully(self.start.active)
-        else:
-            sent.forward()
-        from_sums = self.loss.cross_entropy
-        self._errors(sent.results, targets, sent.output_deltas if from_sums else sent.seed)
-        sent.backward(from_sums=from_sums)
+    def _sender(self, sent: Pass) -> Send:
+        from_sums, find_errors = self.loss.cross_entropy, self._errors
+        forward = (
+            [partial(sent.forward_carefully, self.start.active)] if self._careful else sent.forward_steps
+        )
+        backward = list(sent.backward_steps(from_sums))
+        inputs, results, errors = sent.inputs, sent.results, sent.output_deltas if from_sums else sent.seed
+
+        def send(features: Floats, targets: Floats) -> None:
+            inputs[...] = features
+            for step in forward:
+                step()
+            find_errors(results, targets, errors)
+            for step in backward:
+                step()
+
+        return send
 
     def penalty(self) -> Floats:
         """What the penalties add to the gradient. They leave biases alone."""

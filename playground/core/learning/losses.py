@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from playground.core.arrays import Floats
+from playground.core.data.dataset import SMALLEST_SPLIT
 from playground.core.learning.samples import Samples
 from playground.core.learning.settings import Settings
 from playground.core.network import Network
@@ -98,12 +99,13 @@ def forward(network: Network, samples: Samples) -> Iterator[tuple[Samples, Pass]
     """Each chunk of the rows, with its finished pass. The next chunk overwrites that."""
     plan = plan_for(network.structure)
     weights, sent = plan.flat(network.effective), None
+    careful = len(samples) < SMALLEST_SPLIT or has_steps(network.structure)  # A few rows get checked by hand.
     for chunk in samples.chunks(chunk_rows(network.structure)):
         if sent is None or sent.inputs.shape[1] != len(chunk):
             sent = Pass(plan, weights, len(chunk))
         sent.inputs[...] = chunk.features.T
         with np.errstate(all="ignore"):
-            if has_steps(network.structure):
+            if careful:
                 sent.forward_carefully(network.active)
             else:
                 sent.forward()

@@ -21,6 +21,7 @@ from playground.core.view import View
 
 FEWEST_ROWS = 4  # With fewer, the numbers in the neurons say more than maps would.
 _TREND_ROWS = 2_000
+_LARGEST_COUNT = 10
 _MOST_CELLS = 400_000  # Of all the thumbnails together.
 
 
@@ -133,13 +134,19 @@ def _trends(document: Document, columns: tuple[int, ...]) -> tuple[Flags, Floats
     known = _last_trends.setdefault(task, {})
     if columns not in known:
         rows = document.data.inputs(structure, document.inputs, task.train.thinned(_TREND_ROWS).rows)
-        numbers = np.array([not field.categories and field.step != 1 for field in structure.fields])
+        numbers = np.array([_is_measured(field) for field in structure.fields])
         rows = rows.clip(-1e100, 1e100)
         means = rows.mean(axis=0)
         slopes = np.linalg.lstsq((rows - means)[:, columns], (rows - means)[:, numbers])[0]
         known.clear()
         known[columns] = numbers, np.vstack([slopes, means[numbers] - means[list(columns)] @ slopes])
     return known[columns]
+
+
+def _is_measured(field: Field) -> bool:
+    """Marks out of 50 are a measurement, though they are whole. A number of children is not."""
+    is_count = field.step == 1 and (field.high or 0) - (field.low or 0) <= _LARGEST_COUNT
+    return not (field.categories or is_count)
 
 
 def node_values(network: Network, cut: Sheet, size: int) -> Floats:

@@ -38,6 +38,13 @@ class Marks:
         return self.measure.over(self.total, self.rows)
 
     @property
+    def squared_errors(self) -> float:
+        """Their sum, in real units. Infinite where a prediction overflowed."""
+        with np.errstate(all="ignore"):
+            predictions = np.where(np.isnan(self.outputs), np.inf, self.task.real(self.outputs))
+            return float(np.nansum(np.square(predictions - self.task.real(self.targets))))
+
+    @property
     def correct(self) -> Flags:
         """For each row, whether it is put in the right class. Meaningless where the targets are numbers."""
         task = self.task

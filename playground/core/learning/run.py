@@ -109,12 +109,16 @@ class Run:
     def _stretch(self, rows: Ints) -> None:
         """Several updates, with one check at the end. If that fails they are done again, one at a time."""
         learner, (count, size) = self.learner, rows.shape
-        sent, factor, (features, targets) = learner.pass_for(size), learner.factor(size), self._batches(rows)
-        undo, send, move, gradient = self._undoer(), learner.send, learner.move, sent.gradient
+        (sent, send), factor, (features, targets) = (
+            learner.pass_for(size),
+            learner.factor(size),
+            self._batches(rows),
+        )
+        undo, move, gradient = self._undoer(), learner.move, sent.gradient
         judged = learner.loss.judged(sent)
         seen = np.empty((count, *judged.shape)) if self.met is not None else None
         for number in range(count):
-            send(sent, features[number], targets[number])
+            send(features[number], targets[number])
             move(gradient, factor)
             if seen is not None:
                 seen[number] = judged
@@ -130,8 +134,8 @@ class Run:
     def _gather(self, batch: Ints) -> None:
         """One chunk of a batch that is too large to send at once. The last chunk makes the update."""
         learner, rows = self.learner, batch[self._gathered : self._gathered + self._chunk]
-        sent, (features, targets) = learner.pass_for(len(rows)), self._batches(rows[np.newaxis])
-        learner.send(sent, features[0], targets[0])
+        (sent, send), (features, targets) = learner.pass_for(len(rows)), self._batches(rows[np.newaxis])
+        send(features[0], targets[0])
         self._meet(learner.loss.judged(sent), targets[0])
         self._total += sent.gradient
         self._gathered += len(rows)

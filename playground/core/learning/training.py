@@ -49,9 +49,9 @@ def one_update(
         raise Refusal("An update needs a target. Type one on an output.")
     free = network.trainable if free is None else free
     learner = Learner(network, settings, samples, free)
-    sent, factor, plan = learner.pass_for(len(samples)), learner.factor(len(samples)), learner.plan
+    (sent, send), factor, plan = learner.pass_for(len(samples)), learner.factor(len(samples)), learner.plan
     with np.errstate(all="ignore"):
-        learner.send(sent, samples.features.T, samples.targets.T)
+        send(samples.features.T, samples.targets.T)
         terms = learner.loss.terms(learner.loss.judged(sent), samples.targets.T)
         loss_gradient = np.where(network.active, factor * sent.gradient[plan.slot_of], 0.0)
         penalty = learner.penalty()[plan.slot_of]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +17,8 @@ from playground.formats.tables.words import text_column, tidy
 def read_columns(layout: Layout, options: Options, progress: Progress) -> tuple[Column, ...]:
     """Adds to the layout's notes and problems."""
     width = len(layout.rows[0])
-    cells = [[row[index] for row in layout.rows] for index in range(width)]
+    every = list(chain.from_iterable(layout.rows))
+    cells = [every[index::width] for index in range(width)]
     headings = [tidy(heading) for heading in layout.headings] or [""] * width
     kept = [index for index in range(width) if headings[index] or any(map(cell_text, cells[index]))]
     names = _unique([headings[index] for index in kept])

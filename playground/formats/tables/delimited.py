@@ -21,6 +21,8 @@ _SAMPLE = 20_000
 _LONGEST_LINE = 1_000_000
 _MOST_LINES = 1_100_000  # A spreadsheet may save all of its 1,048,576 rows, however empty.
 _QUOTED = re.compile(r'"[^"]*"')
+_OPENING = re.compile(r"(?:^|[,;|\t]) ?'", re.MULTILINE)
+_SINGLE_QUOTED = re.compile(rf"{_OPENING.pattern}(?:[^'\n]|'')*'(?=[,;|\t]|$)", re.MULTILINE)
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _NUMBERS_AND_SPACES = re.compile(
     r" *(?!-?\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?:\t|$))[-+]?[\d.,]+(?: +[-+]?[\d.,]+){2}"
@@ -34,12 +36,12 @@ def read_delimited(data: bytes, name: str, options: Options, progress: Progress)
     try:
         sample = io.TextIOWrapper(io.BytesIO(data), encoding).read(_SAMPLE).removeprefix("\ufeff")
         declared = _DECLARED.match(sample)
-        separator = options.separator
+        separator, quote = options.separator, _quote(sample)
         if separator is None:
-            separator = declared[1] if declared else _separator(sample)
+            separator = declared[1] if declared else _separator(sample.replace(quote, '"'))
         grid = Grid([], [], Source(name, encoding=encoding, separator=separator))
         lines = _lines(data, encoding, bool(declared), progress)
-        _collect(_spaced(lines, sample) if separator == SPACES else _separated(lines, separator), grid)
+        _collect(_spaced(lines, sample) if separator == SPACES else _separated(lines, separator, quote), grid)
     except (UnicodeError, LookupError) as error:
         raise Refusal(f"{name} is not {encoding} text. Choose another encoding.") from error
     return grid
@@ -70,9 +72,13 @@ def _lines(data: bytes, encoding: str, skip_first: bool, progress: Progress) -> 
         yield "\n" if line[:1] in "`|+-= " and _DECORATION.match(line) else line.replace("\0", "")
 
 
-def _separator(sample: str) -> str:
-    import clevercsv
+def _quote(sample: str) -> str:
+    """The apostrophe, if it encloses whole cells in most rows and opens no others."""
+    opened, closed = len(_OPENING.findall(sample)), len(_SINGLE_QUOTED.findall(sample))
+    return "'" if '"' not in sample and 2 * closed > sample.count("\n") and opened <= closed + 1 else '"'
 
+
+def _separator(sample: str) -> str:
     lines = sample.replace("\0", "").split("\n")
     lines = lines[:-1] if len(sample) >= _SAMPLE - 1 and len(lines) > 1 else lines
     lines = [line for line in lines if line.strip() and not line.startswith(("# ", "```"))]
@@ -83,6 +89,8 @@ def _separator(sample: str) -> str:
     if common in ([], ["\t"]) and 2 * sum(map(bool, map(_NUMBERS_AND_SPACES.match, bare))) > len(bare):
         return SPACES
     if len(common) > 1:
+        import clevercsv
+
         dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=common)
         return str(dialect.delimiter) if dialect and dialect.delimiter in common else common[0]
     if common:
@@ -106,11 +114,13 @@ def _usual(counts: list[int]) -> int:
     return Counter(reversed(counts)).most_common(1)[0][0] if counts else 0
 
 
-def _separated(lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    if len(separator) > 1 or separator in ('"', "\n", "\r"):
+def _separated(lines: Iterator[str], separator: str, quote: str) -> Iterator[tuple[int, list[str]]]:
+    if len(separator) > 1 or separator in (quote, "\n", "\r"):
         raise Refusal("The separator must be one character, such as a comma or a semicolon.")
     # A quote that is still open at the end of the file swallows this last line, and so shows itself.
-    reader = csv.reader(chain(lines, ["\0"]), delimiter=separator or "\x1f", skipinitialspace=True)
+    reader = csv.reader(
+        chain(lines, ["\0"]), delimiter=separator or "\x1f", quotechar=quote, skipinitialspace=True
+    )
     number = 1
     try:
         for row in reader:

@@ -17,8 +17,10 @@ from playground.formats.tables.options import (
 from playground.formats.tables.spelling import kind_of
 
 _TOTAL = re.compile(
-    r"(?:grand |sub-? ?)?(?:totals?|totale|totaal|totaux|sum|summe|somme|suma|gesamt|average|avg|mean|median"
-    r"|moyenne|mittelwert|gemiddelde|promedio|m[ée]dia|合計|итого)\b[ :.]*(?:\(.*\))?",
+    r"(?:(?:grand|class|group|team|year|overall) |sub-? ?|klassen)?"
+    r"(?:total|totale|totaal|totaux|sum|summe|somme|suma|gesamt|average|avg|mean|median|moyenne|mittelwert"
+    r"|durchschnitt|gemiddelde|promedio|m[ée]dia|合計|итого)s?\b"
+    r"(?: marks?| scores?| de la classe)?[ :.]*(?:\(.*\))?",
     re.IGNORECASE,
 )
 _SUBTOTAL = re.compile(r"sub-? ?total\b", re.IGNORECASE)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import cast
 
 import numpy as np
@@ -35,7 +36,7 @@ class NumberCells:
         written = cells[:1] if self._only_true else cells
         written = [c if isinstance(c, str) else "9" for c in written] if self._true_numbers else written
         joined = plain("\0".join(map(str.strip, cast(Sequence[str], written))))
-        self._texts = joined.split("\0")
+        self._joined = joined
         self._shapes = joined.translate(TO_SHAPE).split("\0")
         self._counts = Counter(self._shapes)
         self._spellings = {shape: found for shape in self._counts if (found := spelling(shape))}
@@ -46,6 +47,10 @@ class NumberCells:
         self._two_ways = {s for s, f in self._spellings.items() if len(f.styles) == 2 and f.has_mark}
         if self._two_ways and not self.proven:  # Nobody writes a hundred and twenty-five as 0,125.
             self.proven = {style for style, zero in _LEADING_ZERO.items() if zero.search(joined)}
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return self._joined.split("\0")
 
     def _drop_doubtful_units(self) -> None:
         """Letters straight after the digits are a unit only if most of the numbers have them."""
@@ -96,16 +101,15 @@ class NumberCells:
         if self._only_true:
             return np.array(self._cells, float)
         is_bare = all(map(_BARE[style].fullmatch, self._counts)) and not self._words
-        values = self._bare_values(style) if is_bare else self._dressed_values(style)
+        values = self._bare_values() if is_bare else self._dressed_values(style)
         if self._true_numbers:
             read = zip(self._cells, values.tolist(), strict=True)
             values = np.array([value if isinstance(cell, str) else cell for cell, value in read])
         values += 0.0  # Minus zero becomes zero.
         return values
 
-    def _bare_values(self, style: NumberStyle) -> NDArray[np.float64]:
-        texts = self._texts if style == "point" else (text.replace(",", ".") for text in self._texts)
-        return np.fromiter(map(float, texts), float, len(self._texts))
+    def _bare_values(self) -> NDArray[np.float64]:
+        return np.fromstring(self._joined.replace(",", ".").replace("\0", " "), sep=" ")
 
     def _dressed_values(self, style: NumberStyle) -> NDArray[np.float64]:
         order = {shape: index for index, shape in enumerate(self._counts)}

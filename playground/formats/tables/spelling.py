@@ -21,6 +21,7 @@ _STYLES: dict[NumberStyle, re.Pattern[str]] = {
     "point": re.compile(r"(?:9*|9{1,3}([, '])999(?:\1[9]{3})*|99?(?:,99)+,999)(?:\.9*)?"),
     "comma": re.compile(r"(?:9*|9{1,3}([. '])999(?:\1[9]{3})*)(?:,9+)?"),
 }
+_EVERYDAY_UNITS = {"mm", "cm", "km", "mg", "kg", "ml", "lb", "lbs", "min", "hrs"}  # 12k and 3rd have none.
 # "None" and "Na" are missing here on purpose: in a column of text they are real answers.
 TEXT_GAPS = frozenset(
     ["", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NULL", "null", "<NA>"]
@@ -64,7 +65,7 @@ def spelling(shape: str) -> Spelling | None:
         unit=" ".join(filter(None, [(found["currency"] or "").strip(), unit])),
         styles=styles,
         has_mark="." in found["digits"] or "," in found["digits"],
-        unit_is_sure=bool(found["space"]) or not unit.isalpha(),  # 12k and 3rd have no units.
+        unit_is_sure=bool(found["space"]) or not unit.isalpha() or unit in _EVERYDAY_UNITS,
     )
 
 

@@ -19,6 +19,8 @@ _DATE = re.compile(
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?")
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")
 _DEFUSED = re.compile(r"'[=+\-@]")
+_MOST_SPELLINGS = 2_000  # A column with more is free text, which stays as it was written.
+_INITIALS = {"y": "yes", "n": "no", "m": "male", "f": "female"}
 _DASHES = {"-", "--", "–", "—", "."}
 
 
@@ -26,13 +28,14 @@ def text_column(name: str, cells: Sequence[Cell], as_written: bool, notes: list[
     counts = Counter(cells)
     texts = {cell: tidy(cell_text(cell)) for cell in counts}
     gaps = TEXT_GAPS if "+" in texts.values() else TEXT_GAPS | _DASHES
-    texts = {
-        cell: text for cell, text in texts.items() if text not in gaps and not SHEET_ERROR.fullmatch(text)
-    }
+    for cell in [
+        c for c, text in texts.items() if text in gaps or (text[0] == "#" and SHEET_ERROR.fullmatch(text))
+    ]:
+        del texts[cell]
     dates = _dates(list(texts.values()))
     if dates is not None and not as_written:
         texts = dict(zip(texts, dates, strict=True))
-    elif not as_written:
+    elif not as_written and len(texts) <= _MOST_SPELLINGS:
         texts = _one_spelling_each(name, texts, counts, notes)
     labels = tuple(sorted(set(texts.values())))
     position = {label: float(index) for index, label in enumerate(labels)}
@@ -50,11 +53,15 @@ def tidy(text: str) -> str:
 def _one_spelling_each(
     name: str, texts: dict[Cell, str], counts: Counter[Cell], notes: list[str]
 ) -> dict[Cell, str]:
-    """Male, male and "male." are one category, under the commonest of the spellings."""
+    """Male, M and "male." are one category, under the commonest of the spellings."""
     chosen: dict[str, str] = {}
     merged: dict[Cell, str] = {}
-    for cell in sorted(texts, key=counts.__getitem__, reverse=True):
-        key = unicodedata.normalize("NFKC", texts[cell]).casefold().rstrip(".")
+    keys = {cell: unicodedata.normalize("NFKC", text).casefold().rstrip(".") for cell, text in texts.items()}
+    spelt_out = {_INITIALS.get(key, key) for key in keys.values()}
+    if spelt_out in ({"yes", "no"}, {"male", "female"}):  # Among other answers, an N or an F may be anything.
+        keys = {cell: _INITIALS.get(key, key) for cell, key in keys.items()}
+    for cell in sorted(texts, key=lambda cell: (len(texts[cell]) > 1, counts[cell]), reverse=True):
+        key = keys[cell]
         # In genetics AA, Aa and aa are three different things.
         merged[cell] = chosen.setdefault(texts[cell] if _GENOTYPE.fullmatch(key) else key, texts[cell])
     if changed := [cell for cell in merged if merged[cell] != texts[cell]]:

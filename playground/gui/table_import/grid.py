@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from playground.core.data.roles import Role
+from playground.core.data.roles import ANSWERS, Role
 from playground.core.data.table import Table
 from playground.core.numbers import format_number
 from playground.gui.faults import reporting
@@ -60,7 +60,7 @@ class _Model(QAbstractTableModel):
             return "gap" if is_gap else cell[:200] if isinstance(cell, str) else format_number(cell, 10)
         if role == Qt.ItemDataRole.ForegroundRole and (is_gap or self.roles[index.column()] == "unused"):
             return QColor(colours().muted)
-        if role == Qt.ItemDataRole.BackgroundRole and self.roles[index.column()] in ("target", "class"):
+        if role == Qt.ItemDataRole.BackgroundRole and self.roles[index.column()] in ANSWERS:
             return QColor(colours().tint)
         if role == Qt.ItemDataRole.TextAlignmentRole and not isinstance(cell, str):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

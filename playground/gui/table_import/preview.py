@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QPlainTextEdit, Q
 
 from playground.core.data.fitting import fitting_document, weights_document
 from playground.core.data.matching import with_table
-from playground.core.data.roles import Role, advise
+from playground.core.data.roles import ANSWERS, Role, advise
 from playground.core.data.survey import data_notes
 from playground.core.data.table import NumberStyle, Table
 from playground.core.document import Document
@@ -72,6 +72,8 @@ class Preview(QDialog):
             c: label(c.accessibleName()) for c in (self._sheet, self._separator, self._encoding)
         }
         self._size = label(role="muted")
+        self._predict = Choice("Predict")
+        self._predict.setPlaceholderText("Choose…")
         self._grid = PreviewGrid()
         self._notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._notes.setAccessibleName("Notes on the table")
@@ -98,7 +100,7 @@ class Preview(QDialog):
         for each in cancel, self._open:  # Enter in the header box must not open the table unseen.
             each.setAutoDefault(False)
         top = row(*settings, label("Header row"), self._header, STRETCH, self._size)
-        bottom = row(STRETCH, cancel, self._open)
+        bottom = row(label("Predict"), self._predict, STRETCH, cancel, self._open)
         layout = column(
             top,
             self._grid,
@@ -120,6 +122,7 @@ class Preview(QDialog):
         self._header.edited.connect(lambda number: self._change(header_row=int(number)))
         self._skip.toggled.connect(lambda skip: self._change(skip_broken=skip))
         self._grid.style_chosen.connect(self._choose_style)
+        self._predict.chosen.connect(self._choose_target)
         self._grid.role_chosen.connect(self._choose_role)
         for radio in self._uses.values():
             radio.clicked.connect(self._build)
@@ -152,6 +155,11 @@ class Preview(QDialog):
         self._chosen_roles[self._table.names[place]] = role
         self._build()
 
+    def _choose_target(self, place: int) -> None:
+        self._chosen_roles = {name: role for name, role in self._chosen_roles.items() if role not in ANSWERS}
+        self._choose_role(place, advise(self._table, [place])[place].role)
+        self._grid.scrollTo(self._grid.model().index(0, place))
+
     def _show_source(self) -> None:
         table, source, options = self._table, self._table.source, self._options
         self._sheet.set_options((name, name) for name in source.sheets)
@@ -174,13 +182,16 @@ class Preview(QDialog):
         chosen = {
             i: self._chosen_roles[name] for i, name in enumerate(table.names) if name in self._chosen_roles
         }
-        advice = advise(table, [place for place, role in chosen.items() if role in ("target", "class")])
+        advice = advise(table, [place for place, role in chosen.items() if role in ANSWERS])
         self._roles = [chosen.get(place, each.role) for place, each in enumerate(advice)]
         self._roles = [
             "class" if role == "target" and own.is_text else role
             for role, own in zip(self._roles, table.columns, strict=True)
         ]
         self._grid.show_table(table, self._roles)
+        answers = [place for place, role in enumerate(self._roles) if role in ANSWERS]
+        self._predict.set_options((name, place) for place, name in enumerate(table.names))
+        self._predict.set_value(answers[0] if len(answers) == 1 else None)
         problem = "\n".join(table.problems[:3])
         if not problem:
             try:

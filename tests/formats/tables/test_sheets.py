@@ -3,6 +3,7 @@
 import random
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -95,3 +96,9 @@ def test_a_damaged_workbook_gives_a_table_or_a_refusal(tmp_path):
     path.write_bytes(whole[:200])
     with pytest.raises(Refusal, match="damaged"):
         read_table(path)
+
+
+def test_an_old_excel_workbook():
+    table = read_table(Path(__file__).with_name("marks.xls"))
+    assert clean_csv(table) == "Pupil,Hours,Passed\nZoë,2.5,TRUE\nBen,,FALSE\nCy,4,TRUE\n"
+    assert (table.source.sheet, table.source.header_row) == ("Marks", 3)

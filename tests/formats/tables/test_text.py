@@ -40,6 +40,9 @@ SPELLINGS = {
     "a block of details": "Samples,4,5\n\n" + CLEAN,
     "blank rows and columns": "".join(f",{line},\n,,,,\n" for line in CLEAN.split()),
     "repeated header": CLEAN.replace("Tunis", "Town,Rain,Visitors\nTunis"),
+    "single quotes": "".join("'" + line.replace(",", "','") + "'\n" for line in CLEAN.split()),
+    "a class average": CLEAN + "Class average,4.25,697\n",
+    "a unit on one number": CLEAN.replace("3.75", "3.75mm"),
     "gap markers": CLEAN.replace("12,\n", "12,n/a\n"),
     "sheet errors": CLEAN.replace("12,\n", "12,#DIV/0!\n"),
     "case and stray spaces": CLEAN.replace("Sfax,3", " SFAX. ,3"),
@@ -170,3 +173,16 @@ def test_any_bytes_give_a_table_or_a_refusal(tmp_path):
             continue
         tables += isinstance(table, Table) and len(list(table.rows())) == table.row_count > 0
     assert tables > 100
+
+
+def test_apostrophes_quote_cells_only_where_they_enclose_them():
+    quoted = table_from_text("age,town\n12,'Leeds, UK'\n13,'St John''s'\n")
+    assert list(quoted.rows()) == [(12, "Leeds, UK"), (13, "St John's")]
+    names = "name,score\n't Hart,1\nO'Neil,2\n'Tis,3\nthe Jones',4\n"
+    assert [row[0] for row in table_from_text(names).rows()] == ["'t Hart", "O'Neil", "'Tis", "the Jones'"]
+
+
+def test_initials_join_their_words_only_in_a_column_of_two_answers():
+    table = table_from_text("n,Passed,Grade\n1,Yes,F\n2,Y,female\n3,Yes,A\n4,no,A\n5,N,A\n6,no,A\n")
+    assert table.columns[1].cells() == ["Yes"] * 3 + ["no"] * 3
+    assert table.columns[2].labels == ("A", "F", "female")

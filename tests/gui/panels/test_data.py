@@ -196,6 +196,7 @@ def test_patterns_derived_inputs_and_the_split(open_window):
     window = open_window(Document.of(from_sizes([2, 3, 1]), view=View(panel="data")))
     weights = window.document.network.values
     choose(named(window, "Pattern"), "Moons")
+    named(window, "More data settings").click()
     type_into(named(window, "Points"), "120")
     type_into(named(window, "Test share"), "25")
     assert [len(rows) for rows in window.document.data.split()] == [90, 30]

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QWidget
 
 import playground
 from playground.core import editing
@@ -159,6 +159,7 @@ def test_update_epoch_and_a_number_of_epochs(open_window, qtbot):
     push(window, "One epoch")
     qtbot.waitUntil(lambda: not trainer.playing)
     assert (trainer.updates, named(window, "Epoch").text()) == (9, "Epoch 1")
+    push(window, "More training settings")
     type_into(named(window, "Epochs to play"), "12")
     play(qtbot, window)
     assert named(window, "Epoch").text() == "Epoch 13"
@@ -427,3 +428,35 @@ def test_pictures_are_not_blank(open_window, qtbot, name):
     image = Picture.of_widget(named(window, name)).image()
     spots = (QPoint(x, y) for x in range(0, image.width(), 5) for y in range(0, image.height(), 5))
     assert len({image.pixel(spot) for spot in spots}) > 10
+
+
+@pytest.mark.parametrize("width", [420, 560, 900])
+def test_the_buttons_that_lessons_name_keep_their_words(open_window, width):
+    window = open_window(patterned())
+    panel = named(window, "Play").parent().parent()
+    panel.setFixedWidth(width)
+    QTest.qWait(20)
+    for name in ("Play", "One update", "One epoch", "Rewind", "Randomise"):
+        each = named(window, name)
+        assert each.text().lower() in name.lower()
+        assert each.width() > each.fontMetrics().horizontalAdvance(each.text()) > 0
+
+
+def test_the_loss_curve_on_screen_equals_one_drawn_afresh(open_window):
+    """Only the part that changed is repainted."""
+    window = open_window(patterned())
+    curve, trainer = named(window, "Loss curve"), trainer_for(window.editor)
+    key = window.document.structure.key(0)
+    steps = [*[trainer.one_epoch] * 3, trainer.one_update, lambda: window.editor.set_value(key, 0.1)]
+    for step in [*steps, window.editor.undo, window.editor.undo, *steps, trainer.rewind, *steps]:
+        step()
+        QTest.qWait(5)
+        area = QRect(curve.mapTo(window, QPoint()), curve.size())
+        on_screen = window.screen().grabWindow(window.winId()).copy(area).toImage()
+        assert on_screen == curve.grab().toImage().convertToFormat(on_screen.format())
+
+
+def test_locked_data_takes_its_tools_away(open_window):
+    window = open_window(replace(patterned(), view=View(panel="train", locked=frozenset({"data"}))))
+    shown = {each.accessibleName() for each in window.findChildren(QWidget) if each.isVisible()}
+    assert shown & {"Pattern", "Noise", "Draw points", "Derived inputs"} == {"Derived inputs"}

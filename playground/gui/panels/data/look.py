@@ -78,7 +78,9 @@ class _Histogram(QStyledItemDelegate):
         self._columns, self._view = columns, view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(px(164), min(max(self._view.viewport().height(), px(84)), px(190)))
+        room = self._view.viewport().size()
+        width = min(max(room.width() // len(self._columns.fields), px(112)), px(180))
+        return QSize(width, min(max(room.height(), px(84)), px(190)))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         field, found, theme = self._columns.fields[index.row()], self._columns.survey(index.row()), colours()

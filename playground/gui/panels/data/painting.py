@@ -38,11 +38,13 @@ def paint_cells(view: QTableView, model: RowsModel, area: QRect, sent_row: int |
             painter.setFont(lettering := font(bold=heading.kind == "prediction"))
             metrics, colour = QFontMetrics(lettering), ""
             box = (left + margin if is_words else left + 2, width - margin - 2)
+            digits = box[1] // metrics.horizontalAdvance("0")
             for row, y in zip(rows, tops, strict=True):
                 cell = model.cell(row, column)
                 if cell.colour != colour:
                     painter.setPen(QColor(getattr(theme, colour := cell.colour)))
-                text = metrics.elidedText(cell.text, _ELIDE, box[1])
+                is_short = not is_words and len(cell.text) <= digits  # Measuring takes as long as drawing.
+                text = cell.text if is_short else metrics.elidedText(cell.text, _ELIDE, box[1])
                 painter.drawText(box[0], y, box[1], height - 1, _LEFT if is_words else _RIGHT, text)
         if view.hasFocus() and view.currentIndex().isValid():
             painter.setPen(QColor(theme.accent))

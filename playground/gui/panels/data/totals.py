@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QTimer
 
 from playground.core.cover import COVERED
-from playground.core.data.rows import Outcome
-from playground.core.learning.losses import loss_formula, loss_on, loss_title
+from playground.core.learning.losses import loss_formula, loss_title
+from playground.core.learning.metrics import Marks, marks
 from playground.core.learning.samples import task_of
 from playground.core.numbers import as_shown
 from playground.gui.editor import Change, Editor
@@ -54,33 +54,32 @@ class Totals(Follower):
 
     def _show(self, squares: str, loss: str) -> None:
         self._squares.setText(squares)
+        self._squares.setVisible(bool(squares))
         self._loss.setText(loss)
 
     def _add_up(self) -> None:
         document = self.editor.document
         network, settings, task = document.network, document.settings, task_of(document)
-        if task.typed or not len(task.train):
-            self._show(
-                "No targets to compare with.",
-                "Type a training row's right answer under Target to see its error.",
-            )
+        if task.typed or not (found := marks(network, settings, task, task.train)):
+            self._show("", "Type the right answers under Target to see the errors.")
             return
         rows = len(task.train)
         which = f"{rows:,} {'training ' * (rows < len(document.data))}row{'s' * (rows > 1)}"
-        loss = number_text(loss_on(network, settings, task.train))
         self._show(
-            f"Sum of squared errors {_sum_text(Outcome(document, task.train.rows))}",
-            f"{loss_title(network.structure, settings)} of {which} = {loss}, "
+            f"Sum of squared errors {_sum_text(found)}",
+            f"{loss_title(network.structure, settings)} of {which} = {number_text(found.loss)}, "
             f"from {loss_formula(network.structure, settings)}",
         )
 
 
-def _sum_text(outcome: Outcome) -> str:
+def _sum_text(found: Marks) -> str:
     """The total comes first, so that a narrow panel cuts off terms and never the answer."""
-    with np.errstate(over="ignore"):
-        total = float(np.nansum(outcome.squares))
-    known = np.argwhere(~np.isnan(outcome.targets[: _TERMS + 1]))
-    pairs = [(float(outcome.predictions[r, o]), float(outcome.targets[r, o])) for r, o in known[:_TERMS]]
+    with np.errstate(all="ignore"):
+        predictions, targets = (
+            found.task.real(each[: _TERMS + 1]) for each in (found.outputs, found.targets)
+        )
+    total, known = found.squared_errors, np.argwhere(~np.isnan(targets))
+    pairs = [(float(predictions[r, o]), float(targets[r, o])) for r, o in known[:_TERMS]]
     terms = [f"({number_text(a)} − {f'({number_text(b)})' if b < 0 else number_text(b)})²" for a, b in pairs]
     numbers = [total, *(number for pair in pairs for number in pair)]
     is_exact = all(math.isclose(as_shown(number, look().digits), number, rel_tol=1e-12) for number in numbers)

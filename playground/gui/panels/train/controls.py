@@ -3,12 +3,11 @@
 import math
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from playground.core.learning.metrics import Score
 from playground.core.numbers import format_number
-from playground.gui.icons import icon
 from playground.gui.theme import colours, look, px
 from playground.gui.trainer import FASTEST, SLOWEST, Trainer
 from playground.gui.widgets.basics import STRETCH, Choice, LiveLabel, button, label, row, tip_text
@@ -16,6 +15,7 @@ from playground.gui.widgets.plot import pen
 from playground.gui.widgets.slider import Slider
 
 _NOTCHES = 50  # Ten to each tenfold of speed.
+_FEWEST_FOR_PERCENT = 20  # 83% would hide that there are only six test rows.
 VIEWS = (("Loss", "loss"), ("Results", "results"), ("Landscape", "landscape"))
 
 
@@ -25,45 +25,39 @@ class Controls(QWidget):
         self._trainer = trainer
         self._play = button("Play", self._toggle, "Start or pause training", primary=True)
         self._play.setCheckable(True)
-        self._buttons = {
-            "caret-right": button("Update", trainer.one_update, "Learn from one batch of rows"),
-            "skip-forward": button("Epoch", trainer.one_epoch, "Learn from every training row once"),
-            "skip-back": button("Rewind", trainer.rewind, "Rewind to the same starting weights"),
-            "shuffle": button("Randomise", trainer.randomise, "Start again from new random weights"),
-        }
-        self._texts = {name: each.text() for name, each in self._buttons.items()}
-        self._buttons["caret-right"].setAccessibleName("One update")
-        self._buttons["skip-forward"].setAccessibleName("One epoch")
+        update = button("Update", trainer.one_update, "Learn from one batch of rows")
+        epoch = button("Epoch", trainer.one_epoch, "Learn from every training row once")
+        update.setAccessibleName("One update")
+        epoch.setAccessibleName("One epoch")
+        rewind = button("Rewind", trainer.rewind, "Rewind to the same starting weights")
+        randomise = button("Randomise", trainer.randomise, "Start again from new random weights")
+        self._buttons = [self._play, update, epoch, rewind, randomise]
         self._caption, self._pace = label("Speed", "muted"), LiveLabel(role="muted")
         self._speed = Slider("Training speed", 0, _NOTCHES)
         self._speed.setPageStep(5)
         self._speed.valueChanged.connect(self._set_speed)
         self.view = Choice("Show", VIEWS)
         self.view.setToolTip(tip_text("What to show beside the loss curve"))
-        parts = (
-            self._play,
-            *self._buttons.values(),
-            self._caption,
-            self._speed,
-            self._pace,
-            STRETCH,
-            self.view,
-        )
-        self.setLayout(row(*parts, spacing=6))
+        pacing = row(self._caption, self._speed, self._pace, STRETCH, self.view, spacing=6)
+        self._halves = row(row(*self._buttons, spacing=6), pacing, spacing=6)
+        self._halves.setStretchFactor(pacing, 1)
+        self.setLayout(self._halves)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(300), super().minimumSizeHint().height())
 
     def restyle(self, width: int) -> None:
-        """In less room, words give way to icons. Lessons name Update, so that one stays."""
-        worded = sum(width >= px(room) for room in (0, 540, 580, 640))
-        for place, (name, each) in enumerate(self._buttons.items()):
-            each.setText(self._texts[name] if place < worded else "")
-            each.setIcon(QIcon() if place < worded else icon(name))
-            each.setIconSize(QSize(px(15), px(15)))
-        self._play.setFixedWidth(px(72))
-        self._caption.setContentsMargins(px(10), 0, 0, 0)
-        self._caption.setVisible(width >= px(720))
+        """Lessons name the buttons, so in less room they keep their words: closer, and then on two lines."""
+        padding, wraps = 12 if width >= px(720) else 5, width < px(550)
+        for each in self._buttons:
+            if each.styleSheet() != (sheet := f"QPushButton {{ padding: 0 {padding}px }}"):
+                each.setStyleSheet(sheet)
+        self._halves.setDirection(
+            QBoxLayout.Direction.TopToBottom if wraps else QBoxLayout.Direction.LeftToRight
+        )
+        self._play.setMinimumWidth(px(48 + 2 * padding))
+        self._caption.setContentsMargins(0 if wraps else px(6), 0, 0, 0)
+        self._caption.setVisible(wraps or width >= px(660))
         self._pace.setVisible(width >= px(840))
         self._pace.setFixedWidth(px(118))
         self.view.setMinimumWidth(px(108))
@@ -161,7 +155,7 @@ def _quality(score: Score) -> str:
     if (right := marks.right) is None:
         r2 = marks.r2
         return "" if r2 is None else f"{'Test ' if score.test else ''}R² {about}{format_number(r2, 3)}"
-    if not score.test:
-        return f"{about}{right:,} of {marks.rows:,} right"
-    percent = min(round(100 * right / marks.rows), 100 - (right < marks.rows))  # 100% means every row.
+    if marks.rows < _FEWEST_FOR_PERCENT or not score.test:
+        return f"{about}{right:,} of {marks.rows:,} {'tests ' * bool(score.test)}right"
+    percent = min(int(100 * right / marks.rows + 0.5), 100 - (right < marks.rows))  # 100% means every row.
     return f"{about}{percent}% of tests right"

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.core.arrays import Floats
 from playground.core.learning import landscape
+from playground.core.learning.metrics import Score
 from playground.core.learning.obstacles import movable
 from playground.core.numbers import round_up
 from playground.core.scales import Span, snapped
@@ -61,7 +62,7 @@ class Landscape(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._errand.resume()
 
-    def refresh(self) -> None:
+    def show_score(self, score: Score, _output: int) -> None:
         document, (task, rows, _) = self._editor.document, self._trainer.sample()
         network, settings, keys = document.network, document.settings, self._chosen()
         if not keys or not len(rows):
@@ -82,7 +83,7 @@ class Landscape(QWidget):
         moments = [m for m in self._trainer.timeline.reachable(document.structure) if m.network]
         past = [m for m in moments if m.updates < self._trainer.updates]
         places = np.array([*(m.network.values[indices] for m in past if m.network), network.values[indices]])
-        here = self._trainer.score().train
+        here = score.train
         losses = [*(m.train for m in past), here.loss if here else np.nan]
         self._path = places if len(keys) == 2 else np.column_stack([places, losses])
         if not self.plot.dragging:

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
+from playground.core.arrays import Floats
 from playground.core.learning.losses import is_scaled, loss_title
 from playground.core.learning.metrics import Score
 from playground.core.learning.timeline import Moment
@@ -25,6 +26,7 @@ class LossCurve(Plot):
         self._gesture = object()
         self._points = np.empty((0, 3))  # Epochs, train and test, as drawn.
         self._bright = slice(0)  # The rest are faint: under another loss, or ahead of the present.
+        self._is_new = True
         self.x_axis.whole = True
         self.add_overlay(self._paint)
         self.pressed.connect(self._take_hold)
@@ -41,7 +43,10 @@ class LossCurve(Plot):
         now = (trainer.epochs, *(part.loss if part else math.nan for part in (score.train, score.test)))
         points = np.array([*map(_point, past), now, *map(_point, ahead)])
         first = next((n + 1 for n in reversed(range(len(past))) if past[n].measure != measure), 0)
+        before, frame = self._points, (self.ranges, self._bright.start, self._is_new)
+        went_back = ahead or self._bright.stop != len(before)
         self._points, self._bright = points, slice(first, len(past) + 1)
+        self._is_new = len(points) == 1 and not trainer.updates
 
         losses = points[:, 1:][np.isfinite(points[:, 1:])]
         most = float(losses.max()) if len(losses) else 1.0
@@ -68,7 +73,23 @@ class LossCurve(Plot):
         title = f"{measure}{' (scaled)' * is_scaled(document.structure)} by epoch"
         hint = ". Drag along it to go back in time." if moments and self.width() > px(480) else ""
         self.set_titles(title + hint if self.height() > px(90) else "")
-        self.redraw()
+        if (
+            went_back
+            or frame != (self.ranges, first, self._is_new)
+            or len(before) > len(points)
+            or before[-1, 0] > now[0]
+        ):
+            self.redraw()
+        else:
+            self._redraw_end(before)
+
+    def _redraw_end(self, before: Floats) -> None:
+        """In training, and after an edit, most of the curve stays as it is."""
+        old = self._points[: len(before)]
+        same = ((old == before) | (np.isnan(old) & np.isnan(before))).all(axis=1)[:-1]
+        kept = len(same) if same.all() else int(same.argmin())
+        left, right = (round(self.pixel(self._points[n, 0], 0).x()) for n in (max(kept - 1, 0), -1))
+        self.viewport().update(left - px(8), 0, right - left + px(16), self.height())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         moments, now = self._reachable(), self._trainer.updates
@@ -97,8 +118,8 @@ class LossCurve(Plot):
         if not len(self._points):
             return
         theme, area, bright = colours(), self.area(), self._bright
-        if len(self._points) == 1 and not self._trainer.updates:
-            paint_note(painter, area, "Press Play, and watch the loss fall.")
+        if self._is_new:
+            paint_note(painter, area, "Press Play, and watch the loss.")
         xs, (train, test) = self.pixels(self._points[:, 0], self._points[:, 1:].T)
         for ys in (train, test):
             for part in (slice(bright.start), slice(bright.stop - 1, None)):

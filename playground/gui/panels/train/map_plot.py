@@ -1,14 +1,13 @@
 """The large picture: a decision map over two inputs or a fitted curve over one, with the rows on it."""
 
 import numpy as np
-from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter
 
 from playground.core.arrays import Floats, Ints
 from playground.core.data.dataset import SMALLEST_SPLIT
 from playground.core.document import Document
 from playground.core.learning import maps
-from playground.core.learning.landscape import widened
 from playground.core.learning.losses import chunk_rows
 from playground.core.learning.maps import Axis, Sheet
 from playground.core.learning.samples import Task, task_of
@@ -17,6 +16,7 @@ from playground.gui.panels.train.marks import class_colour, stroke
 from playground.gui.panels.train.scatter import Points, Scatter
 from playground.gui.theme import colours, px
 from playground.gui.widgets.heat import blend, heat_image, image_of
+from playground.gui.widgets.layers import Layer
 from playground.gui.widgets.plot import Plot, pen
 
 MOST_POINTS = 1_500
@@ -43,12 +43,8 @@ class MapPlot(Plot):
         self.image: QImage | None = None
         self._curves: list[tuple[Floats, str]] = []
         self._ring: tuple[float, float] = (0.0, 0.0)
-        self._heights = (0.0, 1.0)
         self._shown: tuple[object, ...] = ()
         self.y_axis.setGrid(False)
-        self.setOptimizationFlag(
-            self.OptimizationFlag.DontAdjustForAntialiasing
-        )  # Spares the axes a repaint.
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription(
             "Arrow keys move the inputs. While drawing, Enter draws or erases there."
@@ -57,8 +53,13 @@ class MapPlot(Plot):
 
     def restyle(self) -> None:
         super().restyle()
-        self.setBackground(colours().canvas)
         self.getPlotItem().layout.setContentsMargins(0, px(6), px(8), 1)
+
+    def layers(self) -> list[Layer]:
+        return [
+            (None, lambda painter: painter.fillRect(self.rect(), QColor(colours().canvas))),
+            *super().layers(),
+        ]
 
     def show_rows(self, document: Document, mapped: tuple[Axis, ...], output: int) -> None:
         """The axes and the points, which training leaves as they are."""
@@ -105,7 +106,6 @@ class MapPlot(Plot):
         self.titled = len(mapped) == 1 or (len(structure.fields) == 2 and len(titles[0] + titles[1]) > 4)
         self.set_titles(*(titles if self.titled else ("", "")))
         self.set_ranges(*spans)
-        self._heights = spans[1]
         self.redraw()
 
     def show_network(
@@ -133,10 +133,8 @@ class MapPlot(Plot):
         ring = [document.inputs[axis.field.id] for axis in mapped]
         if len(mapped) == 1:
             ring.append(float(document.network.predict(document.row)[output]))
-            if task.typed:  # With one row, the point of the picture is how far the prediction is from it.
-                self.set_ranges(self.ranges[0], widened(self._heights, np.nan_to_num(ring[1:])))
         self._ring = ring[0], ring[1]
-        self.viewport().update(self._inside())
+        self.viewport().update(self.area().toAlignedRect())
 
     def rows_near(self, x: float, y: float, reach: float) -> Ints:
         """Those drawn within `reach` pixels, nearest first."""
@@ -161,18 +159,13 @@ class MapPlot(Plot):
         else:
             event.ignore()
 
-    def _inside(self) -> QRect:
-        """Clear of the axes, which would otherwise be repainted for every frame."""
-        return self.area().toRect().adjusted(2, 0, 0, -2)
-
     def _paint(self, painter: QPainter) -> None:
-        theme, area = colours(), QRectF(self._inside())
-        painter.save()
+        theme, area = colours(), self.area()
         painter.setClipRect(area)
         if self.image is not None:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(self.area(), self.image)
+            painter.drawImage(area, self.image)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         else:
             painter.fillRect(area, QColor(theme.surface))
@@ -187,7 +180,6 @@ class MapPlot(Plot):
         for colour, width in ((theme.surface, 4), (theme.accent, 2)) if np.isfinite(ring.y()) else ():
             painter.setPen(pen(colour, px(width)))
             painter.drawEllipse(ring, px(7), px(7))
-        painter.restore()
 
 
 def _within(values: Floats, low: float, high: float) -> bool:

@@ -37,10 +37,8 @@ def is_drawing(editor: Editor) -> bool:
 
 
 def has_map(editor: Editor) -> bool:
-    """One typed row makes a useful picture only as a point for a curve to reach."""
-    structure = editor.structure
-    worth_it = len(editor.document.data) > 0 or len(structure.fields) == 1 or is_drawing(editor)
-    return worth_it and structure.image_shape is None
+    has_rows = len(editor.document.data) > 0 or is_drawing(editor)
+    return has_rows and editor.structure.image_shape is None
 
 
 class _Square(QWidget):
@@ -76,11 +74,8 @@ class MapView(Follower):
         self._choosers = row(
             self._across, self._up, self._output, self._hold, margins=(8, 0, 0, 0), spacing=4
         )
-        for choice, tip in (
-            (self._across, "The input that runs across"),
-            (self._up, "The input that runs up"),
-        ):
-            choice.setToolTip(tip_text(tip))
+        self._across.setToolTip(tip_text("The input that runs across"))
+        self._up.setToolTip(tip_text("The input that runs up"))
         self._frame = _Square(self.plot)
         layout = column(
             self._choosers, self._tools, self._frame, self._legend, margins=(0, 6, 8, 6), spacing=2

@@ -74,8 +74,10 @@ def paint_here(painter: QPainter, at: QPointF) -> None:
 
 def paint_note(painter: QPainter, area: QRectF, text: str) -> None:
     painter.setFont(font(12))
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    painter.fillRect(painter.boundingRect(area, flags, text).adjusted(-6, 0, 6, 0), QColor(colours().surface))
     painter.setPen(QColor(colours().muted))
-    painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+    painter.drawText(area, flags, text)
 
 
 @lru_cache(maxsize=32)

@@ -31,19 +31,8 @@ class TrainPanel(Panel):
         self.trainer = trainer_for(editor)  # First, so that it hears of each change before the panel does.
         super().__init__(editor)
         self.beside, self.sidebar = MapView(editor), Sidebar(editor)
-        self._controls, self._figures, self._curve = (
-            Controls(self.trainer),
-            Figures(),
-            LossCurve(self.trainer),
-        )
-        self._confusion, self._against, self._landscape = (
-            Confusion(),
-            AgainstActual(),
-            Landscape(self.trainer),
-        )
-        self._side = QStackedWidget()
-        for view in (self._confusion, self._against, self._landscape):
-            self._side.addWidget(view)
+        self._controls, self._figures = Controls(self.trainer), Figures()
+        self._curve, self._side = LossCurve(self.trainer), QStackedWidget()
         self._reason, self._remedy = label(role="muted", wrap=True), button("Put it right", self._put_right)
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._blocked = QWidget()
@@ -55,6 +44,7 @@ class TrainPanel(Panel):
         self._grid.setRowStretch(1, 1)
         self._grid.addWidget(self._curve, 1, 0)
         self._grid.addWidget(self._blocked, 1, 0)
+        self._side_views: dict[str, Confusion | AgainstActual | Landscape] = {}
         self._arranged: tuple[object, ...] = ()
         self.setLayout(column(self._controls, self._grid, margins=(16, 10, 16, 4), spacing=8))
         self._arrange()
@@ -86,9 +76,10 @@ class TrainPanel(Panel):
     def refresh(self, change: Change) -> None:
         if change & Change.LOOK:
             self._controls.restyle(self.width())
-            for part in (self._figures, self._curve, self._against, self._landscape):
-                part.restyle()
-            self._confusion.update()
+            self._figures.restyle()
+            self._curve.restyle()
+            for view in self._side_views.values():
+                view.restyle()
         if change != Change.WEIGHTS | Change.TRAINING:
             self._controls.show_state()
             self._arrange()
@@ -141,16 +132,15 @@ class TrainPanel(Panel):
         self._figures.show_score(self.trainer.epochs, score)
         if self._side.isHidden():
             return
-        output = output_in_focus(self.editor.structure, self.editor.view)
-        if self._view() == "landscape":
-            self._side.setCurrentWidget(self._landscape)
-            self._landscape.refresh()
-        elif task.kind == "numbers":
-            self._side.setCurrentWidget(self._against)
-            self._against.show_score(score, output)
-        else:
-            self._side.setCurrentWidget(self._confusion)
-            self._confusion.show_score(score, output)
+        name = (
+            "landscape" if self._view() == "landscape" else "numbers" if task.kind == "numbers" else "classes"
+        )
+        if name not in self._side_views:  # A plot takes a while to make, so each waits until it is wanted.
+            kind = AgainstActual if name == "numbers" else Confusion
+            self._side_views[name] = Landscape(self.trainer) if name == "landscape" else kind()
+            self._side.addWidget(self._side_views[name])
+        self._side.setCurrentWidget(view := self._side_views[name])
+        view.show_score(score, output_in_focus(self.editor.structure, self.editor.view))
 
     def _finish_scoring(self, parts: list[Marks]) -> None:
         """Every row has been scored: first the training rows, then the test rows."""

@@ -42,6 +42,9 @@ class Confusion(QWidget):
             self.setAccessibleDescription(f"{counts.trace()} of {counts.sum()} {rows} are on the diagonal.")
             self.update()
 
+    def restyle(self) -> None:
+        self.update()
+
     def event(self, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ToolTip or not isinstance(event, QHelpEvent):
             return super().event(event)
