@@ -7,7 +7,7 @@ from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 
 from tooling import contents, icons, licences, linux, macos, windows
-from tooling.project import BUILD, COMMAND, PACKAGING, ROOT, TITLE, metadata
+from tooling.project import BUILD, COMMAND, PACKAGING, ROOT, TITLE, VERSION
 
 analysis = Analysis(
     [str(PACKAGING / "launcher.py")],
@@ -23,7 +23,7 @@ binaries = [entry for entry in analysis.binaries if contents.is_wanted(entry[0])
 datas = [entry for entry in analysis.datas if contents.is_wanted(entry[0])]
 if sys.platform == "linux":
     binaries = linux.slim(binaries)
-datas += [*licences.gather(binaries), contents.version_record()]
+datas += licences.gather(binaries)
 modules = PYZ(analysis.pure)
 # The app starts no other process, so it need not import multiprocessing at every start.
 scripts = [entry for entry in analysis.scripts if "multiprocess" not in entry[0]]
@@ -49,6 +49,6 @@ if sys.platform == "darwin":
         name=macos.APP.name,
         icon=str(icons.write_icns(BUILD / "icon.icns")),
         bundle_identifier=macos.IDENTIFIER,
-        version=metadata()["version"],
+        version=VERSION,
         info_plist=macos.info_plist(),
     )

@@ -2,11 +2,12 @@
 
 usage: python3 packaging/bootstrap.py COMMAND
 
-  run [ARGS]      open the app, or pass ARGS to the network-playground command
-  test [ARGS]     run the tests; ARGS go to pytest
-  check           run ruff, mypy and import-linter
-  bench [ARGS]    run the benchmarks
-  package         build the app for this system into dist/ and run its self-test
+  run [ARGS]         open the app, or pass ARGS to the network-playground command
+  test [ARGS]        run the tests; ARGS go to pytest
+  check              run ruff, mypy and import-linter
+  bench [ARGS]       run the benchmarks
+  tool NAME [ARGS]   run one of the scripts in tools/
+  package            build the app for this system into dist/ and run its self-test
 """
 
 import sys

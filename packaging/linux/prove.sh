@@ -27,7 +27,7 @@ exercise() {
     rm "$root/tmp/jogging é.png"
 }
 
-version=$(sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+version=$(sed -n 's/^__version__ = "\(.*\)"/\1/p' playground/version.py)
 deb=dist/network-playground-$version-linux-$(dpkg --print-architecture).deb
 archive=dist/network-playground-$version-linux-$(uname -m).tar.xz
 [[ -f $deb && -f $archive ]] || fail "run python3 packaging/bootstrap.py package first"

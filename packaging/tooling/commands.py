@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 from tooling import system
@@ -20,7 +19,7 @@ _CHECKS = {
 
 
 def main(arguments: list[str], usage: str) -> int:
-    with_arguments: dict[str, Callable[[list[str]], int]] = {"run": run, "test": test, "bench": bench}
+    with_arguments = {"run": run, "test": test, "bench": bench, "tool": tool}
     try:
         match arguments:
             case [name, *rest] if name in with_arguments:
@@ -61,6 +60,13 @@ def test(arguments: list[str]) -> int:
 
 def bench(arguments: list[str]) -> int:
     return _become(_with_screen("app", "test"), "-m", "tests.benchmarks", *arguments)
+
+
+def tool(arguments: list[str]) -> int:
+    names = sorted(path.stem for path in (ROOT / "tools").glob("[a-z]*"))
+    if not arguments or arguments[0] not in names:
+        raise SetupError(f"Choose a tool: {', '.join(names)}.")
+    return _become(_with_screen("app", "test"), "-m", f"tools.{arguments[0]}", *arguments[1:])
 
 
 def check() -> int:

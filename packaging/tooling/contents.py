@@ -4,7 +4,7 @@ import importlib.metadata
 import re
 from pathlib import Path
 
-from tooling.project import BUILD, COMMAND, RESOURCES, ROOT, Entry, metadata
+from tooling.project import RESOURCES, ROOT
 
 UNUSED_MODULES = [
     # The app never uses the network. hashlib falls back on Python's own hashes.
@@ -53,13 +53,6 @@ def data_files() -> list[tuple[str, str]]:
         if file.match("fonts/phosphor*")
     ]
     return [(str(RESOURCES), "playground/_resources"), *icon_font]
-
-
-def version_record() -> Entry:
-    """Lets the About box find the version in the way that it does after `pip install`."""
-    version, file = metadata()["version"], BUILD / "METADATA"
-    file.write_text(f"Metadata-Version: 2.1\nName: {COMMAND}\nVersion: {version}\n", encoding="utf-8")
-    return f"network_playground-{version}.dist-info/METADATA", str(file), "DATA"
 
 
 def is_wanted(place: str) -> bool:

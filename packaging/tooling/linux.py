@@ -17,12 +17,12 @@ from tooling.project import (
     PACKAGING,
     RESOURCES,
     ROOT,
+    VERSION,
     Entry,
     SetupError,
     artefact,
     empty_folder,
     megabytes,
-    metadata,
     say,
     step,
 )
@@ -98,7 +98,7 @@ def make_deb(app: Path, depends: list[str]) -> Path:
     control = (PACKAGING / "linux/control").read_text(encoding="utf-8")
     _with_folder(root / "DEBIAN/control").write_text(
         control.format(
-            version=metadata()["version"],
+            version=VERSION,
             architecture=architecture,
             authors=AUTHORS,
             kibibytes=round(megabytes(root) * 1e6 / 1024),

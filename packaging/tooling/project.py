@@ -1,11 +1,10 @@
 """The project's names and folders, and how the tooling reports and runs things."""
 
+import runpy
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
-from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGING = ROOT / "packaging"
@@ -16,6 +15,7 @@ DIST = ROOT / "dist"
 TITLE = "Network Playground"
 COMMAND = "network-playground"
 AUTHORS = "The Network Playground authors"
+VERSION: str = runpy.run_path(str(ROOT / "playground/version.py"))["__version__"]
 APP_FOLDER = BUILD / "app" / COMMAND
 
 # A file as PyInstaller lists it: its place in the app, where it comes from, and its kind.
@@ -26,15 +26,10 @@ class SetupError(Exception):
     """A step failed, and the message says which."""
 
 
-def metadata() -> dict[str, Any]:
-    """The [project] table of pyproject.toml."""
-    return dict(tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"])
-
-
 def artefact(ending: str) -> Path:
     """Where a finished download goes."""
     DIST.mkdir(exist_ok=True)
-    return DIST / f"{COMMAND}-{metadata()['version']}-{ending}"
+    return DIST / f"{COMMAND}-{VERSION}-{ending}"
 
 
 def say(message: str) -> None:

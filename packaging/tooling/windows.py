@@ -6,21 +6,20 @@ import sysconfig
 from pathlib import Path
 
 from tooling.pins import version_numbers
-from tooling.project import APP_FOLDER, AUTHORS, BUILD, PACKAGING, TITLE, artefact, metadata, say, step
+from tooling.project import APP_FOLDER, AUTHORS, BUILD, PACKAGING, TITLE, VERSION, artefact, say, step
 
 ICON = BUILD / "icon.ico"
 
 
 def write_version_info() -> Path:
     """What Explorer's Properties, Task Manager and "Open with" say about the program."""
-    version = metadata()["version"]
-    numbers = (*version_numbers(version), 0)
+    numbers = (*version_numbers(VERSION), 0)
     strings = {
         "CompanyName": AUTHORS,
         "FileDescription": TITLE,
-        "FileVersion": version,
+        "FileVersion": VERSION,
         "ProductName": TITLE,
-        "ProductVersion": version,
+        "ProductVersion": VERSION,
     }
     table = ", ".join(f"StringStruct({key!r}, {value!r})" for key, value in strings.items())
     path = BUILD / "version-info.txt"
@@ -42,7 +41,7 @@ def make_downloads() -> list[Path]:
         say("No installer was made, because NSIS is not installed. To get it: winget install NSIS.NSIS")
         return [archive]
     installer = artefact(f"{system}-setup.exe")
-    values = {"VERSION": metadata()["version"], "APP": APP_FOLDER, "ICON": ICON, "OUTPUT": installer}
+    values = {"VERSION": VERSION, "APP": APP_FOLDER, "ICON": ICON, "OUTPUT": installer}
     defines = [f"-D{name}={value}" for name, value in values.items()]
     step("make the installer", makensis, "-V2", "-WX", *defines, PACKAGING / "windows" / "installer.nsi")
     return [archive, installer]

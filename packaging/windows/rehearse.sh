@@ -46,7 +46,7 @@ python3 -m pip download --quiet --no-deps --only-binary :all: --platform win_amd
 PIP_NO_INDEX=1 PIP_FIND_LINKS=$(winepath -w "$work/wheels") python packaging/bootstrap.py package
 
 echo "== The installer"
-version=$(sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+version=$(sed -n 's/^__version__ = "\(.*\)"/\1/p' playground/version.py)
 setup=$work/installer.exe
 archive=$work/portable.zip
 mv "dist/network-playground-$version-windows-amd64.zip" "$archive"

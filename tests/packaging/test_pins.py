@@ -1,11 +1,12 @@
 import importlib.metadata
+import tomllib
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from tooling.pins import pins, qt_version
-from tooling.project import metadata
+from tooling.project import ROOT
 
 
 def pinned(*groups, **machine):
@@ -23,7 +24,8 @@ def pinned(*groups, **machine):
 def test_every_dependency_has_one_pin_within_its_range(python, system):
     machine = {"python_version": python, "sys_platform": system}
     runtime = pinned(**machine)
-    for dependency in map(Requirement, metadata()["dependencies"]):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    for dependency in map(Requirement, project["dependencies"]):
         assert runtime[canonicalize_name(dependency.name)] in dependency.specifier
     assert runtime.items() <= pinned("test", "check", "package", **machine).items()
 
