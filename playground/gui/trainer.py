@@ -246,7 +246,8 @@ class Trainer(QObject):
     def _stop_diverging(self) -> None:
         self.pause()
         self._stale = True
-        reason, rate = divergence(self.editor.document.settings, int(self.epochs) + 1)
+        settings, rows = self.editor.document.settings, self.sample()[1]
+        reason, rate = divergence(self.editor.structure, settings, rows, int(self.epochs) + 1)
         way_out = (f"Go back and use rate {format_number(rate)}", lambda: self._slow_down(rate))
         self.editor.notify(reason, way_out=None if "settings" in self.editor.view.locked else way_out)
 

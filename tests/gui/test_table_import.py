@@ -62,6 +62,15 @@ def test_one_weight_per_column(preview):
     assert window.editor.result.predictions.tolist() == [113]
 
 
+def test_position_settles_the_columns_that_names_leave_over(preview):
+    window, dialog = preview(RUNS)  # Only Speed has the name of an input.
+    named(dialog, "Run the rows through my network").click()
+    assert "Minutes as Jogging time" in named(dialog, "Notes on the table").toPlainText()
+    QTest.mouseClick(named(dialog, "Open"), LEFT)
+    assert window.document.row.tolist() == [30, 3, 80]
+    assert list(window.document.targets.values()) == [240]
+
+
 def test_rows_through_my_network_can_be_undone(preview):
     window, dialog = preview(RUNS.replace("Minutes;Speed;Mass", "a;b;c"))
     before = window.document

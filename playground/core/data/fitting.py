@@ -1,6 +1,5 @@
 """Building a network for a table: one plain weight per column, or a scaled one with hidden layers."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -25,6 +24,8 @@ from playground.core.data.table import Column, Table
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.fields import Feature, Field
+from playground.core.learning.obstacles import safe_rate
+from playground.core.learning.samples import task_of
 from playground.core.learning.settings import Settings
 from playground.core.limits import MAX_CELLS
 from playground.core.network import Network
@@ -53,13 +54,9 @@ def fitting_document(
     """Categories become one node each, and numbers are scaled. Give the target's name, or every role."""
     parts = _parts(table, target, roles)
     inputs, outputs = len(_features(parts.fields)), len(_features(parts.targets))
-    hidden = (
-        [32]
-        if inputs > 32 or outputs > 8
-        else [6]
-        if parts.has_classes and len(parts.data) < 1000
-        else [8, 6]
-    )
+    hidden = [6] if parts.has_classes and len(parts.data) < 1000 else [8, 6]
+    if inputs > 32 or outputs > 8:
+        hidden = [32]
     data = replace(parts.data, sets_scales=True)
     settings = Settings(
         loss="cross_entropy" if parts.has_classes else "squared",
@@ -79,17 +76,11 @@ def weights_document(
     network = _network(parts, [])
     # Weights of 1 show each number as it is. Classes start level, or the softmax would be stuck at an end.
     network = network.with_values(np.where(network.structure.is_bias | parts.has_classes, 0.0, 1.0))
-    settings = Settings(loss="cross_entropy" if parts.has_classes else "squared", rate=_safe_rate(parts))
-    return _document(table, network, parts.data, settings)
-
-
-def _safe_rate(parts: _Parts) -> float:
-    """Descent on all rows cannot overshoot below 1 / (the mean squared length of a row)."""
-    length = 1.0
-    for field in parts.fields:
-        with np.errstate(over="ignore"):
-            length += 1 if field.categories else float(np.nanmean(parts.data.column(field.id) ** 2))
-    return float(f"1e{math.floor(-math.log10(min(length, 1e300)))}")
+    document = _document(table, network, parts.data, Settings())
+    rate = safe_rate(task_of(document).train)
+    return replace(
+        document, settings=Settings(loss="cross_entropy" if parts.has_classes else "squared", rate=rate)
+    )
 
 
 def _document(table: Table, network: Network, data: Dataset, settings: Settings) -> Document:

@@ -27,30 +27,35 @@ def match_columns(
     """By field id: a column for every input, and for the targets that have one.
 
     Names decide. If no input's name is found, position does, provided that the counts agree.
+    With `roles` the user sees the matches first, so position may also settle what the names leave over.
     """
     fields, targets = structure.fields, structure.targets
     matched = _by_name(fields + targets, table)
-    missing = [field.name for field in fields if field.id not in matched]
-    if not missing:
+    open_fields = [field for field in fields if field.id not in matched]
+    if not open_fields:
         return matched
-    if len(missing) < len(fields):
-        raise Refusal(
-            f"The table has no column for {listed(missing)}. Its columns are {listed(table.names)}."
-        )
     spare = [column for column in table.columns if column not in matched.values()]
     choices = [spare]
     if roles is not None:
         role_of = dict(zip(table.columns, roles, strict=True))
         inputs = [column for column in spare if role_of[column] == "input"]
         choices = [inputs + [column for column in spare if role_of[column] in ANSWERS], spare]
-        if len(inputs) == len(fields):
+        if len(open_fields) < len(fields) and len(inputs) != len(open_fields):
+            choices = []
+        elif len(inputs) == len(open_fields):
             choices.append(inputs)
-    everything = [*fields, *(target for target in targets if target.id not in matched)]
+    everything = [*open_fields, *(target for target in targets if target.id not in matched)]
+    counts = [len(open_fields), len(everything)]
+    if roles is None:
+        counts = [len(fields)] if len(open_fields) == len(fields) else []
     for columns in choices:
-        if len(columns) == len(fields) or (roles is not None and len(columns) == len(everything)):
+        if len(columns) in counts:
             return matched | {field.id: column for field, column in zip(everything, columns, strict=False)}
+    missing = listed([field.name for field in open_fields])
+    if len(open_fields) < len(fields):
+        raise Refusal(f"The table has no column for {missing}. Its columns are {listed(table.names)}.")
     raise Refusal(
-        f"The network takes {len(fields)} input{'s' * (len(fields) > 1)} ({listed(missing)}), but the table "
+        f"The network takes {len(fields)} input{'s' * (len(fields) > 1)} ({missing}), but the table "
         f"has {len(spare)} column{'s' * (len(spare) != 1)} and none of those names."
     )
 

@@ -1,5 +1,6 @@
 """Why a network cannot be trained as it stands, and what would put that right."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -69,10 +70,19 @@ def obstacle(network: Network, settings: Settings, samples: Samples, free: Flags
     return None
 
 
-def divergence(settings: Settings, epoch: int) -> tuple[str, float]:
+def safe_rate(samples: Samples) -> float:
+    """A power of ten. Plain descent on one layer cannot overshoot below 1 / a row's mean squared length."""
+    with np.errstate(over="ignore"):
+        length = 1 + float(np.square(samples.features).sum()) / max(len(samples), 1)
+    return float(f"1e{math.floor(-math.log10(min(length, 1e300)))}")
+
+
+def divergence(structure: Structure, settings: Settings, samples: Samples, epoch: int) -> tuple[str, float]:
     """Why the weights overflowed, and a smaller rate to try."""
     rate, shown = settings.rate / 10, format_number(settings.rate)
     cause = f"With a learning rate of {shown}, each update overshoots further than the one before"
+    if not any(node.activation.curve.bounds for node in structure.neurons):  # Nothing tames large inputs.
+        rate = min(rate, safe_rate(samples))
     if settings.rate * settings.l2 > 2:
         rate = min(rate, 0.5 / settings.l2)
         cause = (

@@ -460,3 +460,15 @@ def test_locked_data_takes_its_tools_away(open_window):
     window = open_window(replace(patterned(), view=View(panel="train", locked=frozenset({"data"}))))
     shown = {each.accessibleName() for each in window.findChildren(QWidget) if each.isVisible()}
     assert shown & {"Pattern", "Noise", "Draw points", "Derived inputs"} == {"Derived inputs"}
+
+
+def test_the_rate_offered_after_diverging_suits_large_inputs(open_window, qtbot):
+    network = dense([[[6.2, 8.1]]])
+    ids = [field.id for field in network.structure.fields + network.structure.targets]
+    data = Dataset(dict(zip(ids, np.array([[30.0, 45], [80, 72], [240, 340]]), strict=True)))
+    window = open_window(Document.of(network, data=data, view=View(panel="train")))
+    play(qtbot, window)
+    take_way_out(window)
+    before = score(window.document).train.loss
+    assert play(qtbot, window, 200).playing
+    assert score(window.document).train.loss < before / 100

@@ -19,6 +19,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 _ROOT = QModelIndex()
 _BLOCK = 64
+_LONGEST_TITLE = 18
 _DISPLAY, _TIP = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.ToolTipRole.value
 _SPOKEN = Qt.ItemDataRole.AccessibleTextRole.value
 _FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
@@ -92,7 +93,10 @@ class RowsModel(QAbstractTableModel):
             return None if role == _TIP else "+" if is_new else str(section + 1)
         heading = self.headings[section]
         unit = heading.field.unit if heading.field and heading.is_typed else ""
-        title = f"{heading.title} ({unit})" if unit else heading.title
+        title, is_alone = heading.title, len(self.document.structure.targets) == 1
+        if role == _DISPLAY and heading.kind == "target" and is_alone and len(title) > _LONGEST_TITLE:
+            title = "Target"
+        title = f"{title} ({unit})" if unit else title
         return title if role == _DISPLAY else tip_text(f"{title}\n{_TIPS[heading.kind]}")
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:

@@ -115,6 +115,8 @@ class MapView(Follower):
         self._node, output = node, output_in_focus(editor.structure, editor.view)
         if change & Change.LOOK:
             self.plot.restyle()
+            for choice in (self._across, self._up, self._output):  # They stand for the axes' titles.
+                choice.setStyleSheet(f"QComboBox {{ font-size: {px(11)}px; min-height: {px(20)}px }}")
         if change & ~(Change.WEIGHTS | Change.TRAINING):
             self._sheet = maps.sheet(document, editor.view)
             self._mapped = self._sheet.axes if self._sheet else ()
