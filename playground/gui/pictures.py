@@ -1,12 +1,13 @@
 """Anything that can be painted, as PNG, SVG or PDF, in a file or on the clipboard."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtWidgets import QGraphicsView, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from playground.core.errors import Refusal
 from playground.formats.files import write_bytes
@@ -17,6 +18,7 @@ from playground.gui.widgets.hint import show_hint
 PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF page"}
 _SHARPNESS = 3  # Pixels per point, so that a picture stays sharp on a slide.
 _MOST_PIXELS = 6000
+_MARGIN = 14  # Also takes up the slack where an SVG is shown in a wider font.
 
 
 @dataclass(frozen=True)
@@ -27,19 +29,13 @@ class Picture:
 
     @classmethod
     def of_widget(cls, widget: QWidget) -> "Picture":
-        """A widget with a method `paint_picture(painter)` draws itself, with no hover or focus marks."""
+        """The widget draws itself in a method `paint_picture(painter)`, with no hover or focus marks."""
 
         def paint(painter: QPainter) -> None:
-            if own := getattr(widget, "paint_picture", None):
-                own(painter)
-            elif isinstance(widget, QGraphicsView):
-                widget.scene().render(
-                    painter, QRectF(widget.rect()), widget.mapToScene(widget.rect()).boundingRect()
-                )
-            else:
-                widget.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+            painter.translate(_MARGIN, _MARGIN)
+            widget.paint_picture(painter)  # type: ignore[attr-defined]
 
-        return cls(widget.size(), paint, colours().surface)
+        return cls(widget.size() + QSize(2 * _MARGIN, 2 * _MARGIN), paint, colours().surface)
 
     def image(self) -> QImage:
         scale = min(_SHARPNESS, _MOST_PIXELS / max(self.size.width(), self.size.height()))
@@ -60,7 +56,9 @@ class Picture:
             drawing.setViewBox(QRect(QPoint(), self.size))
             drawing.setResolution(96)
             self._paint_on(drawing)
-        elif ending == ".pdf":
+            # Without a generic family, a viewer that lacks the font falls back on one with serifs.
+            return re.sub(rb'(font-family="[^"]*)', rb"\1,sans-serif", bytes(buffer.data().data()))
+        if ending == ".pdf":
             page = QPdfWriter(buffer)
             page.setResolution(96)
             points = QSizeF(self.size) * 72 / 96
@@ -94,7 +92,23 @@ def offer_picture(widget: QWidget) -> None:
     widget.customContextMenuRequested.connect(lambda at: _show_menu(widget, at))
 
 
-def save_picture_of(widget: QWidget) -> None:
+def add_picture_actions(menu: QMenu, widget: QWidget) -> None:
+    menu.addAction("Copy picture", lambda: Picture.of_widget(widget).copy())
+    menu.addAction("Save picture…", lambda: _save_picture_of(widget))
+
+
+def list_pictures(menu: QMenu, owner: QWidget) -> None:
+    """Fills a menu afresh, for each plot that is showing within `owner`."""
+    menu.clear()
+    shown = [each for each in owner.findChildren(QWidget) if each.property("picture") and each.isVisible()]
+    for widget in sorted(shown, key=lambda each: each.mapTo(owner, QPoint()).x()):
+        if len(shown) > 1:
+            menu.addSeparator()
+            menu.addAction(widget.accessibleName()).setEnabled(False)
+        add_picture_actions(menu, widget)
+
+
+def _save_picture_of(widget: QWidget) -> None:
     if path := ask_save(widget, "Save picture", widget.accessibleName(), PICTURE_KINDS):
         try:
             Picture.of_widget(widget).save(path)
@@ -105,6 +119,5 @@ def save_picture_of(widget: QWidget) -> None:
 def _show_menu(widget: QWidget, at: QPoint) -> None:
     menu = QMenu(widget)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    menu.addAction("Copy picture", lambda: Picture.of_widget(widget).copy())
-    menu.addAction("Save picture…", lambda: save_picture_of(widget))
+    add_picture_actions(menu, widget)
     menu.popup(widget.mapToGlobal(at))

@@ -14,7 +14,8 @@ from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.theme import colours, px
-from playground.gui.widgets.basics import STRETCH, Choice, LiveLabel, button, column, label, row, tip_text
+from playground.gui.widgets.basics import STRETCH, Choice, button, column, label, row, tip_text
+from playground.gui.widgets.caption import Caption
 
 PLAY_MILLISECONDS = 1600
 _GRAINS = (("By product", "product"), ("By neuron", "neuron"), ("By layer", "layer"))
@@ -42,15 +43,14 @@ class WalkBar(Follower):
         )
         self._update.setAccessibleName("Make this update")
         self._close = self._tool("End the walk", "x", "Escape", self._end)
-        self._caption, self._count = LiveLabel(role="strong"), label(role="muted")
-        self._caption.setAccessibleName("Working in hand")
+        self._caption, self._count = Caption("Working in hand", strong=True), label(role="muted")
         self._count.setAccessibleName("Place in the walk")
         self._grain = Choice("How much at a time", _GRAINS)
         self._grain.chosen.connect(self._choose_grain)
         parts = self._first, self._back, self._play, self._next, self._update
         self._controls = row(*parts, STRETCH, self._count, self._grain, self._close, spacing=4)
         self._controls.insertSpacing(len(parts), 6)
-        self._rows = column(self._controls, self._caption, margins=(8, 4, 8, 4), spacing=2)
+        self._rows = column(self._controls, self._caption, margins=(8, 2, 8, 2), spacing=0)
         self.setLayout(self._rows)
         # The arrows work wherever the focus is, unless the control that has it needs them itself.
         self._arrows = [QShortcut(QKeySequence(key), self) for key in (Qt.Key.Key_Left, Qt.Key.Key_Right)]
@@ -67,6 +67,7 @@ class WalkBar(Follower):
             self._set_playing(False)
         if change & Change.LOOK:
             self._draw_icons()
+            self._caption.updateGeometry()
         if not (walk and step and stage):
             return
         if before and same_walk and before.route is not step.route:  # An edit has moved the steps about.
@@ -75,7 +76,7 @@ class WalkBar(Follower):
                 self._moved = replace(walk, position=position), walk
                 QTimer.singleShot(0, self, self._keep_place)  # Not from within the editor's announcement.
         last = stage.position == stage.length - 1
-        self._caption.setText(" ".join(stage.caption.split()))
+        self._caption.say(" ".join(stage.caption.split()))
         self._count.setText(f"{stage.position} / {stage.length - 1}")
         self._count.setMinimumWidth(
             self._count.fontMetrics().horizontalAdvance(" / " + "00" * len(str(stage.length)))
@@ -123,8 +124,8 @@ class WalkBar(Follower):
 
     @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Where the caption would be cut short beside the buttons, it has a line of its own."""
-        beside = self.width() >= px(780)
+        """Where the caption would be cut short beside the buttons, it goes under them."""
+        beside = self.width() >= px(680)
         if beside != (self._controls.indexOf(self._caption) >= 0):
             (self._rows if beside else self._controls).removeWidget(self._caption)
             if beside:

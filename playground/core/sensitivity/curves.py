@@ -82,7 +82,7 @@ class Curves:
 
     @cached_property
     def _unseen(self) -> Floats:
-        return _UNSEEN * self.outputs.max(axis=0) - _UNSEEN * self.outputs.min(axis=0)
+        return np.asarray(np.ptp(_UNSEEN * self.outputs, axis=0))
 
 
 def differs_only_in(old: tuple[Network, Floats], new: tuple[Network, Floats], refs: tuple[Ref, ...]) -> bool:

@@ -15,7 +15,7 @@ from playground.gui.typeset.blocks import Block, Page, Style, one_line, text_wid
 from playground.gui.typeset.equations import set_equation
 
 _INK = replace(CONTRAST, positive="#000000", negative="#000000", muted="#444444", outline="#555555")
-_MARGIN, _SIZE, _SMALL, _PICTURE_HEIGHT = 56, 15, 10, 400  # In pixels, at 96 to the inch.
+_MARGIN, _SIZE, _SMALL, _PICTURE_HEIGHT = 56, 15, 10, 560  # In pixels, at 96 to the inch.
 
 
 def pages_pdf(sheet: Worksheet, key: bool = True) -> bytes:

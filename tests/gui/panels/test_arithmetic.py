@@ -279,3 +279,17 @@ def test_check_my_working_goes_backward_through_mazurs_example(opened):
     assert status.text().startswith("New weight: this is the first one that is not right")
     answer(window, "0.359", "0.0827", "0.409", "0.139")
     assert "All right" in status.text()
+
+
+def test_backward_works_out_one_weight_lists_the_others_and_copies_all(alone):
+    panel = alone(mazur(), options={"arithmetic.show": "backward"})
+    first, second = map(panel.editor.structure.key, (6, 7))
+    assert {"Gradient (from h1)", "0.358916", "0.408666"} <= set(painted(panel))
+    assert "Gradient (from h2)" not in painted(panel) and "Gradient (from h2)" in copied(
+        panel, "Copy as text"
+    )
+    assert "≈" not in painted(panel)[-9:]  # A value with no working has not been rounded on the way.
+    QTest.mouseClick(panel.sheet.viewport(), LEFT, pos=point_at(panel, second))
+    assert "Gradient (from h2)" in painted(panel) and "Gradient (from h1)" not in painted(panel)
+    QTest.keyClick(panel.sheet, Qt.Key.Key_Left)
+    assert panel.editor.view.selection == (first,)

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -124,3 +125,17 @@ def test_colours_come_from_the_theme(name):
         found = {text[start:stop]: colour for start, stop, colour in coloured_runs(text, "python")}
     assert (found["-1.5"], found["2"], found["# 3"]) == (colours.negative, colours.positive, colours.muted)
     assert len({found["return"], found["a"], found["2"], colours.accent}) == 4
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_copied_code_keeps_its_colours_and_its_text(opened, language):
+    window, code = opened(
+        dense([[[1, -2]]], inputs=["<b>x</b> &amp;", "y\xa0😀\u2028z"]), **{"code.language": language}
+    )
+    QTest.mouseClick(named(window, "Copy code"), LEFT)
+    copied, pasted = QApplication.clipboard().mimeData(), QTextDocument()
+    pasted.setHtml(copied.html())
+    assert pasted.toPlainText().strip() == copied.text().strip()
+    assert copied.text() == generate(window.document, language)
+    assert "color:" in copied.html() and "<pre" in copied.html()
+    assert code.accessibleDescription() == in_sight(code)

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 import playground
 from playground.core import editing
@@ -13,6 +13,8 @@ from playground.core.assembly import dense, from_sizes
 from playground.core.document import Document
 from playground.core.view import View
 from playground.gui.pictures import Picture
+from playground.gui.widgets.layers import KeptLayers
+from playground.gui.widgets.plot import Plot
 from tests.gui.driving import LEFT, drag, named, notice, press, type_into
 from tests.oracle import random_network
 
@@ -233,10 +235,12 @@ def test_every_plot_makes_a_picture_with_its_words(jogging, show):
     assert plots
     for plot in plots:
         picture = Picture.of_widget(plot)
-        assert "Calories burned" in picture.encode(".svg").decode()
+        svg = picture.encode(".svg").decode()
+        assert "Calories burned" in svg and ',sans-serif"' in svg
+        assert svg.count("<image") == (2 if show == "map" else 0)  # Only a map and its key are pixels.
         assert picture.encode(".pdf").startswith(b"%PDF")
         image = QImage.fromData(picture.encode(".png")).convertToFormat(QImage.Format.Format_RGB888)
-        assert image.width() == 3 * plot.width()
+        assert image.width() == 3 * picture.size.width() > 3 * plot.width()
         assert (np.frombuffer(image.constBits(), np.uint8) < 128).mean() > 0.005
 
 
@@ -247,3 +251,53 @@ def test_the_views_can_be_reached_by_keyboard(jogging):
     named(window, "Map of two at once").setFocus()
     press(window, "Up")
     assert window.document.row[1] > 3
+
+
+def test_the_picture_button_copies_each_plot(jogging):
+    window = jogging()
+    QTest.mouseClick(named(window, "Copy or save a plot"), LEFT)
+    menu = window.panels.current.findChild(QMenu)
+    copies = [action for action in menu.actions() if action.text() == "Copy picture"]
+    for action, name in zip(copies, ("Sweep", WATERFALL), strict=True):
+        action.trigger()
+        assert QApplication.clipboard().image() == Picture.of_widget(named(window, name)).image()
+    menu.close()
+
+
+@pytest.mark.parametrize("show", VIEWS)
+def test_no_kept_pixel_is_stale_after_edits(open_window, show):
+    window = open_window(with_panel(from_sizes([2, 3, 2], "relu", "sigmoid"), show))
+    editor, panel, structure = window.editor, window.panels.current, window.editor.structure
+    editor.select([structure.key(9)])
+    edits = [
+        (structure.key(9), 0.3),
+        (structure.key(9), -9),
+        (structure.key(0), 2),
+        (structure.fields[0].id, -1),
+    ]
+    for quantity, value in edits:
+        editor.set_value(quantity, value)
+        QApplication.processEvents()
+        screen = window.screen().grabWindow(window.winId())
+        shown = screen.copy(QRect(panel.mapTo(window, QPoint()), panel.size())).toImage()
+        for plot in panel.findChildren(Plot):
+            plot._kept = KeptLayers()
+        assert shown == panel.grab().toImage().convertToFormat(shown.format())
+
+
+def test_moving_the_swept_weight_keeps_its_curve_and_any_other_redraws_it(jogging):
+    window = jogging()
+    plot, editor = named(window, "Sweep"), window.editor
+    drawing = plot.drawing
+    editor.set_value(editor.structure.key(0), 7.01)
+    assert plot.drawing is drawing and plot.point == pytest.approx((7.01, 259.4))
+    editor.set_value(editor.structure.key(1), 9.1)
+    assert plot.drawing.outputs == pytest.approx(drawing.outputs + 3)
+
+
+def test_the_line_goes_through_a_point_beside_a_step(open_window):
+    window = open_window(with_panel(dense([[[1]]], [[-0.503]], ["step"])))
+    plot = named(window, "Sweep")
+    for value, output in ((0.502, 0), (0.504, 1)):
+        window.editor.set_value(window.editor.structure.key(0), value)
+        assert np.interp(value, plot.drawing.values, plot.drawing.outputs) == output == plot.point[1]

@@ -17,7 +17,7 @@ from playground.gui.panels.arithmetic.checker import Checker
 from playground.gui.panels.arithmetic.content import SHOW, Content
 from playground.gui.panels.arithmetic.curve import ActivationCurve
 from playground.gui.panels.arithmetic.sheet import Sheet
-from playground.gui.pictures import Picture, offer_picture, save_picture_of
+from playground.gui.pictures import add_picture_actions, offer_picture
 from playground.gui.theme import look, px
 from playground.gui.typeset.blocks import Style, Zone, one_line
 from playground.gui.widgets.basics import STRETCH, Choice, LiveLabel, column, row, set_property, tip_text
@@ -60,8 +60,7 @@ class ArithmeticPanel(Panel):
         self._copy.setMenu(menu := QMenu(self))
         menu.addAction("Copy as text", self.copy_text)
         menu.addAction("Copy as LaTeX", self.copy_latex)
-        menu.addAction("Copy picture", self._copy_picture)
-        menu.addAction("Save picture…", self._save_picture)
+        add_picture_actions(menu, self.sheet)
 
         self._neurons.chosen.connect(self._choose_neuron)
         self._check.clicked.connect(self._toggle_checking)
@@ -211,12 +210,6 @@ class ArithmeticPanel(Panel):
     def _go_on(self) -> None:
         if (walk := self.editor.view.walk) and (step := step_of(self.editor.stage)):
             self.editor.change_view(walk=replace(walk, position=step.position + 1))
-
-    def _copy_picture(self) -> None:
-        Picture.of_widget(self.sheet).copy()
-
-    def _save_picture(self) -> None:
-        save_picture_of(self.sheet)
 
 
 def _tool(text: str, tip: str) -> QToolButton:

@@ -97,8 +97,9 @@ class Content:
     def _uncovered(self) -> Sequence[Equation | str]:
         step, node = self.step if self.following else None, self.node
         if step and step.kind == "finish":
-            working = step.backward.neuron(node, self.selected, self._brief) if step.is_backward else []
-            return [step.caption(look().digits), *working]
+            if step.is_backward:
+                return step.backward.neuron(node, self.selected, self._brief)
+            return [step.caption(look().digits)]
         if step and (self.checking or step.kind in ("inputs", "error")):
             return step.equations
         if step and step.stop and step.is_backward:

@@ -1,7 +1,6 @@
 """The Code panel: the network as a program, which follows every edit."""
 
 import numpy as np
-from PySide6.QtWidgets import QApplication
 
 from playground.core.errors import Refusal
 from playground.core.structure import Ref
@@ -94,7 +93,7 @@ class CodePanel(Panel):
         self.code.horizontalScrollBar().setValue(0)
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText(generate(self.editor.document, self.language))
+        self.code.copy(generate(self.editor.document, self.language))
         self._hint.setText(f"Copied {len(self.code.listing):,} lines.")
 
     def _save(self) -> None:

@@ -22,10 +22,11 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 from playground.formats.code.listing import Form, Listing
 from playground.gui import theme
 from playground.gui.faults import reporting
-from playground.gui.panels.code.colouring import laid_out, qt_place
+from playground.gui.panels.code.colouring import copy_coloured, laid_out, qt_place
 
 _FAMILIES = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", "Liberation Mono", "monospace"]
 _LONGEST_LINE = 2_000
+_LONGEST_COLOURED = 20_000
 _KEYS = QKeySequence.StandardKey
 
 
@@ -78,6 +79,13 @@ class CodeView(QAbstractScrollArea):
             self.viewport().update()
         self.listing, self.language, self._lit = listing, language, lit
         self._update_rows()
+
+    def copy(self, code: str) -> None:
+        """With its colours too, if it is short enough for a slide."""
+        if len(code) <= _LONGEST_COLOURED:
+            copy_coloured(code, self.language, self._font)
+        else:
+            QApplication.clipboard().setText(code)
 
     def rewind(self) -> None:
         self._anchor, self._current = None, 0
@@ -139,6 +147,8 @@ class CodeView(QAbstractScrollArea):
             if rows[at] != self.rows.get(at):
                 self.viewport().update(self._strip(at))
         self.rows, self._layouts = rows, layouts
+        if not marked:  # Up and Down then read it out a line at a time.
+            self.setAccessibleDescription("\n".join(row.text for row in rows.values()))
         across.setSingleStep(3 * self._letter)
         across.setPageStep(self.viewport().width())
         across.setRange(0, max(0, self._margin + self._widest + self._letter - self.viewport().width()))
@@ -209,7 +219,7 @@ class CodeView(QAbstractScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(_KEYS.Copy):
-            QApplication.clipboard().setText(self.listing.text(self.marked))
+            self.copy(self.listing.text(self.marked))
         elif event.matches(_KEYS.SelectAll):
             self._anchor, self._current = len(self.listing) - 1, 0
             self._update_rows()

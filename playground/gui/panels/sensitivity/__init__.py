@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QStackedLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QMenu, QSizePolicy, QStackedLayout, QToolButton, QWidget
 
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
@@ -15,6 +15,7 @@ from playground.gui.panels.sensitivity.aim import AimView
 from playground.gui.panels.sensitivity.overview import Overview
 from playground.gui.panels.sensitivity.plane import PlaneView
 from playground.gui.panels.sensitivity.ranking import RankingView
+from playground.gui.pictures import list_pictures
 from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import STRETCH, column, row, tip_text
 
@@ -46,16 +47,15 @@ class SensitivityPanel(Panel):
         self._views: dict[str, QWidget] = {}
         self._stack = QStackedLayout()
         self._group = QButtonGroup(self)
-        self._buttons = [QToolButton(self) for _ in _KINDS]
-        for place, (kind, button) in enumerate(zip(_KINDS, self._buttons, strict=True)):
-            button.setText(f" {kind.caption}")
-            button.setAccessibleName(kind.title)
-            button.setToolTip(tip_text(kind.title))
+        self._buttons = [self._tool(kind.caption, kind.title) for kind in _KINDS]
+        for place, button in enumerate(self._buttons):
             button.setCheckable(True)
-            button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum)
             self._group.addButton(button, place)
         self._group.idClicked.connect(self._choose)
-        layout = row(column(*self._buttons, STRETCH, spacing=4), margins=(8, 8, 12, 4), spacing=14)
+        self._picture, self._menu = self._tool("Picture", "Copy or save a plot"), QMenu(self)
+        self._picture.clicked.connect(self._offer_pictures)
+        tools = column(*self._buttons, STRETCH, self._picture, spacing=4)
+        layout = row(tools, margins=(8, 8, 12, 4), spacing=14)
         layout.addLayout(self._stack, 1)
         self.setLayout(layout)
 
@@ -68,7 +68,7 @@ class SensitivityPanel(Panel):
         self._stack.setCurrentWidget(self._views[kind.name])
         for own, button in zip(_KINDS, self._buttons, strict=True):
             button.setIcon(icon(own.icon, colours().accent if own is kind else colours().muted))
-            button.setIconSize(QSize(px(18), px(18)))
+        self._picture.setIcon(icon("image", colours().muted))
         self._buttons[_KINDS.index(kind)].setChecked(True)
         self._fit()
 
@@ -81,9 +81,22 @@ class SensitivityPanel(Panel):
 
     def _fit(self) -> None:
         style = Qt.ToolButtonStyle
-        for button in self._buttons:
+        for button in (*self._buttons, self._picture):
+            button.setIconSize(QSize(px(18), px(18)))
             wide = self.width() >= px(760)
             button.setToolButtonStyle(style.ToolButtonTextBesideIcon if wide else style.ToolButtonIconOnly)
+
+    def _tool(self, caption: str, title: str) -> QToolButton:
+        button = QToolButton(self)
+        button.setText(f" {caption}")
+        button.setAccessibleName(title)
+        button.setToolTip(tip_text(title))
+        button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum)
+        return button
+
+    def _offer_pictures(self) -> None:
+        list_pictures(self._menu, self)
+        self._menu.popup(self._picture.mapToGlobal(self._picture.rect().topRight()))
 
     def _choose(self, place: int) -> None:
         self.editor.set_option(SHOW, _KINDS[place].name)

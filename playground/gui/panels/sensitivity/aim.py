@@ -15,7 +15,6 @@ from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.panels.sensitivity.parts import (
     CHOICES,
-    Caption,
     NameChoice,
     OutputChoice,
     beside_form,
@@ -24,6 +23,7 @@ from playground.gui.panels.sensitivity.parts import (
 from playground.gui.panels.sensitivity.sweep import Sweep
 from playground.gui.theme import look
 from playground.gui.widgets.basics import LiveLabel, label, row
+from playground.gui.widgets.caption import Caption
 from playground.gui.widgets.number_box import NumberBox
 
 

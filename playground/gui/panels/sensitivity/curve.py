@@ -41,7 +41,7 @@ class CurvePlot(HandlePlot):
         self.identity: object = None  # What its range was chosen for.
         self.source: object = None  # What its drawing was made from.
         self.verdict = Verdict("", "")
-        self._path: tuple[list[float], list[float]] = ([], [])  # Of the main line, in pixels.
+        self._paths: list[tuple[list[float], list[float]]] = []  # In pixels: the lines that labels avoid.
         self._taken: list[QRectF] = []  # By the drawing's own marks and labels.
 
     def taken(self) -> None:
@@ -74,13 +74,15 @@ class CurvePlot(HandlePlot):
             return
         x, y = self.pixels(drawing.values, drawing.outputs)
         taken: list[QRectF] = []
-        self._path, self._taken = (x.tolist(), y.tolist()), taken
+        self._paths, self._taken = [(x.tolist(), y.tolist())], taken
         painter.setClipRect(_with_margin(area))
         others = [(name, self.pixels(0.0, outputs)[1]) for name, outputs in drawing.others]
         for _, heights in others:
             self._line(painter, x, heights, theme.faint, 1)
         if drawing.start_curve:
-            self._line(painter, *self.pixels(*drawing.start_curve), theme.faint, 1, dashed=True)
+            across, up = self.pixels(*drawing.start_curve)
+            self._line(painter, across, up, theme.faint, 1, dashed=True)
+            self._paths.append((across.tolist(), up.tolist()))
         self._line(painter, x, y, theme.positive, px(2.4))
         if drawing.wanted is not None:
             taken += self._aim(painter, drawing.wanted, area)
@@ -95,7 +97,6 @@ class CurvePlot(HandlePlot):
                 colour = theme.muted if place else theme.positive
                 self._label(painter, name, font(11), colour, QPointF(x[top], heights[top]), taken)
         if drawing.start_curve and not self.subheading:
-            across, up = self.pixels(*drawing.start_curve)
             gaps = np.nan_to_num(np.abs(up - np.interp(across, x, y)))
             far = int(np.argmax(np.where((up >= area.top()) & (up <= area.bottom()), gaps, 0)))
             if gaps[far] > px(10) and area.top() <= up[far] <= area.bottom():
@@ -157,18 +158,17 @@ class CurvePlot(HandlePlot):
         needed: bool = False,
     ) -> None:
         """Written beside `at`, in whichever corner is clearest of the line and of other labels."""
-        area, (x, y) = self.area().adjusted(2, -px(4), px(10), -2), self._path
+        area = self.area().adjusted(2, -px(4), px(10), -2)
         width = min(text_width(text, face) + px(6), area.width() if needed else px(110))
-        height, gap = text_height(face) + 2, px(9 if needed else 2)
+        height, gap = text_height(face) + 2, px(9 if needed else 3)
         best: tuple[float, QRectF] | None = None
         for down in (gap, -gap - height, gap + height, -gap - 2 * height):
             for across in (gap, -gap - width):
                 left = min(max(at.x() + across, area.left()), area.right() - width)
                 top = min(max(at.y() + down, area.top()), area.bottom() - height)
                 room = QRectF(left, top, width, height)
-                below = y[bisect(x, left - 3) : bisect(x, left + width + 3)]
-                crossed = below and min(below) < top + height + 2 and max(below) > top - 2
-                cost = bool(crossed) + 2 * sum(room.intersects(other) for other in taken)
+                crossed = sum(_crosses(room, x, y) / (place + 1) for place, (x, y) in enumerate(self._paths))
+                cost = crossed + 2 * sum(room.intersects(other) for other in taken)
                 if best is None or cost < best[0]:
                     best = (cost, room)
             if best and best[0] == 0:
@@ -177,6 +177,11 @@ class CurvePlot(HandlePlot):
             taken.append(best[1])
             painter.fillRect(best[1], faded(colours().surface, 0.85))
             write(painter, best[1].adjusted(px(3) - 1, 0, 1 - px(3), 0), text, face, colour)
+
+
+def _crosses(room: QRectF, x: list[float], y: list[float]) -> bool:
+    within = y[bisect(x, room.left() - 3) : bisect(x, room.right() + 3)]
+    return bool(within) and min(within) < room.bottom() + 2 and max(within) > room.top() - 2
 
 
 def _with_margin(area: QRectF) -> QRect:

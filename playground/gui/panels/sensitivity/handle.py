@@ -9,7 +9,7 @@ from playground.core.scales import snapped, tick_spacing
 from playground.core.sensitivity.varying import categories_of, kind_of, step_of
 from playground.core.structure import Ref
 from playground.gui.editor import Editor
-from playground.gui.panels.sensitivity.parts import heading_height, share_room, titled, write
+from playground.gui.panels.sensitivity.parts import heading_height, share_room, text_width, titled, write
 from playground.gui.theme import colours, faded, font, px
 from playground.gui.widgets.layers import Layer
 from playground.gui.widgets.plot import Axis, Plot
@@ -32,7 +32,7 @@ _ARROWS = {  # The axis, and the way along it.
 class HandlePlot(Plot):
     """One drag, or one run of keys, is one undo step. Escape takes a drag back."""
 
-    heading, subheading, right_margin = "", "", 14
+    heading, subheading, ending, right_margin = "", "", "", 14
 
     def __init__(self, name: str, editor: Editor) -> None:
         super().__init__(name)
@@ -53,14 +53,15 @@ class HandlePlot(Plot):
         raise NotImplementedError
 
     def layers(self) -> list[Layer]:
-        return [*super().layers(), (self.heading, self._paint_heading)]
+        return [*super().layers(), ((self.heading, self.ending), self._paint_heading)]
 
     def taken(self) -> None:
         """Called when the user is about to move the point."""
 
-    def set_heading(self, heading: str, subheading: str = "") -> None:
+    def set_heading(self, heading: str, subheading: str = "", ending: str = "") -> None:
+        """The heading goes on with `ending` where there is room."""
         taller = bool(subheading) != bool(self.subheading)
-        self.heading, self.subheading = heading, subheading
+        self.heading, self.subheading, self.ending = heading, subheading, ending
         if taller:
             self.restyle()
 
@@ -162,7 +163,14 @@ class HandlePlot(Plot):
 
     def _paint_heading(self, painter: QPainter) -> None:
         room = QRectF(0, 0, self.width() - px(4), heading_height())
-        write(painter, room, self.heading, font(13, True), colours().text)
+        whole, face = self.heading + self.ending, font(13, True)
+        write(
+            painter,
+            room,
+            whole if text_width(whole, face) <= room.width() else self.heading,
+            face,
+            colours().text,
+        )
 
     def _is_on_point(self, position: QPointF) -> bool:
         return self.point is not None and (self.pixel(*self.point) - position).manhattanLength() <= px(14)

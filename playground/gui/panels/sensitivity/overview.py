@@ -5,11 +5,12 @@ from PySide6.QtWidgets import QWidget
 
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
-from playground.gui.panels.sensitivity.parts import CHOICES, Caption, OutputChoice
+from playground.gui.panels.sensitivity.parts import CHOICES, OutputChoice
 from playground.gui.panels.sensitivity.sweep import Sweep
 from playground.gui.panels.sensitivity.waterfall import Waterfall
 from playground.gui.theme import px
 from playground.gui.widgets.basics import column, row
+from playground.gui.widgets.caption import Caption
 
 
 class Overview(QWidget):

@@ -1,4 +1,4 @@
-"""What the views share: the number and output in focus, their choosers, headings and captions."""
+"""What the views share: the number and output in focus, their choosers, and headings."""
 
 import math
 from collections.abc import Iterable
@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
-    QFontMetrics,
     QFontMetricsF,
     QPainter,
     QPaintEvent,
@@ -20,7 +19,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QBoxLayout,
     QGridLayout,
-    QLabel,
     QSizePolicy,
     QStyle,
     QStyleOptionComboBox,
@@ -31,13 +29,13 @@ from PySide6.QtWidgets import (
 from playground.core.sensitivity.varying import output_in_focus, output_name, quantity_of, with_output
 from playground.core.structure import Node, Ref, Structure
 from playground.gui.editor import Change, Editor
-from playground.gui.theme import colours, font, px
+from playground.gui.theme import font, px
 from playground.gui.widgets.basics import Choice, column, row, tip_text
+from playground.gui.widgets.caption import Caption
 
 SHOWN = Change.ALL & ~(Change.HOVER | Change.LAYOUT | Change.DATA | Change.SETTINGS | Change.LESSON)
 CHOICES = Change.STRUCTURE | Change.SELECTION | Change.VIEW  # What can alter a chooser.
 
-_TALL = QRect(0, 0, 1000, 10_000)
 _ENDLESS = 1_000_000
 _FEW_TERMS = 8
 _LISTED = 120  # Of each kind, in a chooser. Any other can be selected on the canvas.
@@ -124,54 +122,6 @@ class OutputChoice(NameChoice):
 
     def _choose(self, place: int) -> None:
         self._editor.set_view(with_output(self._editor.structure, self._editor.view, place))
-
-
-class Caption(QLabel):
-    """A sentence in a fixed number of lines, so that the plots keep still while it changes."""
-
-    def __init__(self, name: str, lines: int = 2, top: bool = False) -> None:
-        super().__init__()
-        self._text, self._lines, self._problem = "", lines, False
-        alignment = Qt.AlignmentFlag.AlignTop if top else Qt.AlignmentFlag.AlignVCenter
-        self._flags = int(alignment) | int(Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip)
-        self.setAccessibleName(name)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setSizePolicy(
-            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored if top else QSizePolicy.Policy.Fixed
-        )
-
-    def text(self) -> str:
-        return self._text
-
-    def say(self, text: str, problem: bool = False) -> None:
-        if (text, problem) != (self._text, self._problem):
-            self._text, self._problem = text, problem
-            self.setAccessibleDescription(text)
-            self.update()
-
-    def sizeHint(self) -> QSize:
-        lines = "\n".join("X" * self._lines)
-        return QSize(px(40), QFontMetrics(font(12)).boundingRect(_TALL, self._flags, lines).height() + 1)
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(tip_text(self._text))
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        words, text = self._text.split(" "), self._text
-        with QPainter(self) as painter:
-            painter.setFont(font(12))
-            painter.setPen(QColor(colours().danger if self._problem else colours().text))
-            while True:
-                painter.fillRect(self.rect(), QColor(colours().surface))
-                if painter.drawText(self.rect(), self._flags, text).height() <= self.height() or not words:
-                    break
-                words.pop()
-                text = " ".join(words) + "…"
 
 
 def beside_form(

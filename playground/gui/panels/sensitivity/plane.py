@@ -20,7 +20,6 @@ from playground.gui.follower import Follower
 from playground.gui.panels.sensitivity.parts import (
     CHOICES,
     SHOWN,
-    Caption,
     NameChoice,
     OutputChoice,
     beside_form,
@@ -30,6 +29,7 @@ from playground.gui.panels.sensitivity.parts import (
 from playground.gui.panels.sensitivity.plane_plot import PlanePlot
 from playground.gui.theme import look, number_text
 from playground.gui.widgets.basics import label
+from playground.gui.widgets.caption import Caption
 
 # A map is first drawn roughly, to keep up with edits, and sharpened once they pause.
 _ROUGH, _SHARP = (700, 12_000_000), (16_000, 150_000_000)  # The most points, and the most work.

@@ -14,9 +14,10 @@ from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.panels.sensitivity.bar_chart import Bar
 from playground.gui.panels.sensitivity.bars import Bars
-from playground.gui.panels.sensitivity.parts import CHOICES, SHOWN, Caption, OutputChoice, titled
+from playground.gui.panels.sensitivity.parts import CHOICES, SHOWN, OutputChoice, titled
 from playground.gui.theme import look, px
 from playground.gui.widgets.basics import STRETCH, Choice, column, row, tip_text
+from playground.gui.widgets.caption import Caption
 
 MEASURE = "sensitivity.by"
 
@@ -59,6 +60,7 @@ class RankedBars(Bars):
 
     def compose(self, room: int) -> list[Bar]:
         count = len(self.order)
+        room = room if count <= room else max(room - 2, 3)  # A list that is cut anyway need not be cramped.
         self.aside = f"{room} of {count:,}" if count > room else ""
         return [self._bar(item) for item in self.visible_items(room)]
 

@@ -126,10 +126,10 @@ class Sweep(Follower):
         plot.verdict = found
         plot.point = (document.value(quantity), float(editor.result.predictions[main]))
         if alone:
-            plot.set_heading(f"{titled(structure, node.id)} as this {kind_of(quantity)} moves")
+            plot.set_heading(titled(structure, node.id), ending=f" as this {kind_of(quantity)} moves")
         else:
             plot.set_heading(titled(structure, node.id), found.short.replace(" here", "", 1))
-        plot.setAccessibleDescription(f"{plot.heading}. {found.full} Arrow keys move the point.")
+        plot.setAccessibleDescription(f"{plot.heading}{plot.ending}. {found.full} Arrow keys move the point.")
         plot.redraw()
 
     def _drawing(self, group: list[int], main: int, curves: Curves, start: Curves, origin: Span) -> Drawing:
