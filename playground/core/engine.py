@@ -1,20 +1,21 @@
 """Running a network: on one row for display, or on many for tables, sweeps and maps."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.passes import Pass
-from playground.core.plan import plan_for
+from playground.core.plan import Plan, plan_for
 from playground.core.structure import Key
 
 if TYPE_CHECKING:
     from playground.core.network import Network
 
 _CHUNK_CELLS = 200_000  # Buffers of this size stay in the processor's cache.
+_SKETCH_ROWS = 1_152
 
 
 def run(network: "Network", rows: Floats, swept: Mapping[Key, Floats] | None = None) -> Pass:
@@ -43,14 +44,26 @@ def predict(network: "Network", rows: Floats, swept: Mapping[Key, Floats] | None
     return predictions
 
 
-def sketch(network: "Network", rows: Floats) -> Floats:
-    """Every node's value as [node][row], quickly and in float32: good for pictures, not for reading."""
-    plan = plan_for(network.structure)
+def sketch(network: "Network", rows: Floats, nodes: slice = slice(None)) -> Floats:
+    """Nodes' values as [node][row], quickly and in float32: good for pictures, not for reading."""
+    plan, size = plan_for(network.structure), min(len(rows), _SKETCH_ROWS)
+    (sent, weights), wanted = _sketching_pass(plan, size), plan.row_of[nodes]
+    values = np.empty((len(wanted), len(rows)), np.float32)
     with np.errstate(all="ignore"):
-        sent = Pass(plan, plan.flat(network.effective, np.float32), len(rows))
-        sent.inputs[...] = plan.features(rows)
-        sent.forward()
-    return sent.outputs[plan.row_of]
+        weights[plan.slot_of] = network.effective
+        for start in range(0, len(rows), size):
+            chunk = slice(first := min(start, len(rows) - size), first + size)
+            sent.inputs[...] = plan.features(rows[chunk])
+            sent.forward()
+            values[:, chunk] = sent.outputs[wanted]
+    return values
+
+
+@lru_cache(maxsize=2)
+def _sketching_pass(plan: Plan, rows: int) -> tuple[Pass, Floats]:
+    """Maps are drawn for every frame, and getting fresh memory would take longer than the sums."""
+    weights = np.zeros(plan.size, np.float32)
+    return Pass(plan, weights, rows), weights
 
 
 class Result:

@@ -101,6 +101,10 @@ def _scaling(nodes: Sequence[Node]) -> tuple[Floats, Floats]:
     return pairs[:, :1], pairs[:, 1:]
 
 
-@lru_cache(maxsize=4)
 def plan_for(structure: Structure) -> Plan:
+    return _plan(id(structure), structure)  # By identity: comparing equal structures is slow.
+
+
+@lru_cache(maxsize=4)
+def _plan(_identity: int, structure: Structure) -> Plan:
     return Plan(structure)

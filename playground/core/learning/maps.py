@@ -3,6 +3,7 @@
 Every map here is [row][column] with the first row at the top: x grows rightward and y upward.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
@@ -16,7 +17,7 @@ from playground.core.document import Document
 from playground.core.fields import Field
 from playground.core.learning.samples import Task, task_of
 from playground.core.network import Network
-from playground.core.structure import Structure
+from playground.core.structure import Node, Structure
 from playground.core.view import View
 
 FEWEST_ROWS = 4  # With fewer, the numbers in the neurons say more than maps would.
@@ -149,9 +150,9 @@ def _is_measured(field: Field) -> bool:
     return not (field.categories or is_count)
 
 
-def node_values(network: Network, cut: Sheet, size: int) -> Floats:
+def node_values(network: Network, cut: Sheet, size: int, nodes: slice = slice(None)) -> Floats:
     """[node][row][column], or [node][column] for one axis. Scaled, and in float32."""
-    return engine.sketch(network, cut.grid(size)).reshape(-1, *[size] * len(cut.axes))
+    return engine.sketch(network, cut.grid(size), nodes).reshape(-1, *[size] * len(cut.axes))
 
 
 def shade_range(task: Task) -> tuple[Floats, Floats]:
@@ -173,12 +174,11 @@ def as_chances(structure: Structure, outputs: Floats) -> Floats:
     return np.exp(outputs) if structure.outputs[0].activation.name == "log_softmax" else outputs
 
 
-def node_shades(structure: Structure, values: Floats, places: slice) -> Floats:
+def node_shades(nodes: Sequence[Node], values: Floats) -> Floats:
     """From −1 to 1, for inputs and hidden neurons. One without bounds is shaded up to its largest value."""
-    chosen = values[places]
-    largest = np.abs(chosen).reshape(len(chosen), -1).max(axis=1)
-    largest[[node.activation.curve.bounds is not None for node in structure.nodes[places]]] = 1
-    return np.asarray((chosen.T / largest).T)
+    largest = np.abs(values).reshape(len(values), -1).max(axis=1)
+    largest[[node.activation.curve.bounds is not None for node in nodes]] = 1
+    return np.asarray((values.T / largest).T)
 
 
 def output_shades(task: Task, outputs: Floats) -> Floats:
@@ -197,7 +197,7 @@ def thumbnails(document: Document, view: View, size: int) -> Floats | None:
     with np.errstate(all="ignore"):
         values = node_values(document.network, cut, size)
         last = -len(structure.outputs)
-        values[:last] = node_shades(structure, values, slice(last))
+        values[:last] = node_shades(structure.nodes[:last], values[:last])
         values[last:] = output_shades(task_of(document), as_chances(structure, values[last:]))
         np.copyto(values, 0, where=np.isnan(values))
         return values if len(cut.axes) == 2 else _graphs(values, size)

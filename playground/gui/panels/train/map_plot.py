@@ -114,10 +114,13 @@ class MapPlot(Plot):
         """The background. `node` is the place of an input or hidden neuron to show, not the outputs."""
         task, structure, mapped = task_of(document), document.structure, self.mapped
         cells = chunk_rows(structure)
-        size = int(min(64 if rough else 128, max(20, (cells * (1 if rough else 4)) ** 0.5)))
+        size = int(min(48 if rough else 128, max(20, (cells * (1 if rough else 4)) ** 0.5)))
         with np.errstate(all="ignore"):
-            values = maps.node_values(document.network, cut, size if len(mapped) == 2 else _CURVE_POINTS)
-            outputs = maps.as_chances(structure, values[-len(structure.outputs) :])
+            nodes = slice(-len(structure.outputs), None) if node is None else slice(node, node + 1)
+            values = maps.node_values(
+                document.network, cut, size if len(mapped) == 2 else _CURVE_POINTS, nodes
+            )
+            outputs = maps.as_chances(structure, values)
             self.image, self._curves = None, []
             if len(mapped) == 1:
                 real = task.real(outputs.T).T
@@ -125,7 +128,7 @@ class MapPlot(Plot):
                 if task.kind == "classes":
                     self._curves = [(curve, class_colour(n)) for n, curve in enumerate(real)]
             elif node is not None:
-                self.image = heat_image(maps.node_shades(structure, values, slice(node, node + 1))[0])
+                self.image = heat_image(maps.node_shades(structure.nodes[nodes], values)[0])
             elif task.kind == "classes":
                 self.image = _class_image(outputs)
             else:
