@@ -48,6 +48,8 @@ class Checker(QObject):
 
     def pose(self, step: Step | None) -> None:
         """Answers stay when the numbers change, and are marked again."""
+        if step is None and self._step is None:
+            return
         self._step = step
         if step is None:
             self.answers.clear()
