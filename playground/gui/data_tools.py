@@ -15,6 +15,7 @@ from playground.core.data.patterns import SHAPES, Pattern, with_pattern
 from playground.core.data.scaling import with_split
 from playground.core.data.shapes import MOST_POINTS, REACH
 from playground.core.fields import Feature
+from playground.core.wording import counted
 from playground.gui.editor import Change, Editor
 from playground.gui.settings_form import SettingsForm
 from playground.gui.theme import Colours, colours
@@ -169,7 +170,7 @@ def _split_text(data: Dataset) -> str:
     train, test = data.split()
     left_out = f", {len(data.left_out):,} left out" if data.left_out else ""
     if len(train) + len(test) < SMALLEST_SPLIT:
-        rows = f"{len(train)} row{'s' * (len(train) != 1)}{left_out}"
+        rows = counted(len(train), "row") + left_out
         return f"{rows}. Test rows are kept back once there are {SMALLEST_SPLIT}."
     return f"{len(train):,} rows to train, {len(test):,} to test{left_out}"
 

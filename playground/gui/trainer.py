@@ -1,10 +1,10 @@
 """Training in the window: short slices of a run between frames, and the way back to earlier moments."""
 
 import math
+import time
 import weakref
 from dataclasses import dataclass, replace
 from functools import partial
-from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,12 +20,11 @@ from playground.core.learning.training import randomised
 from playground.core.network import Network
 from playground.core.numbers import format_number
 from playground.gui.editor import Change, Editor
+from playground.gui.pace import FASTEST, SLOWEST, Pace
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
 
-SLOWEST, FASTEST = 0.5, 50_000.0  # Updates a second. From the fastest on, nothing holds training back.
-_FRAME, _SHORTEST_SLICE, _LONGEST_SLICE = 0.0185, 0.004, 0.015  # Seconds.
 _GROWTH = 16  # The loss is noted each time the run has grown by one part in this many.
 _EDITS = Change.WEIGHTS | Change.INPUTS | Change.DATA | Change.SETTINGS | Change.START
 
@@ -54,7 +53,7 @@ class Trainer(QObject):
         self._left = math.inf  # Updates until the next pause.
         self._paced = True
         self._gesture = object()
-        self._owed = self._last_tick = self._slice_end = self._drawing_time = 0.0
+        self._pace = Pace()
         self._stamps: dict[int, _Stamp] = {}
         self._thinned: tuple[Task, Samples, Samples] | None = None
         self._scored: tuple[tuple[object, ...], Score] | None = None
@@ -187,8 +186,7 @@ class Trainer(QObject):
 
     def _start(self, updates: float, paced: bool) -> None:
         self._left, self._paced, self._gesture = updates, paced, object()
-        self._owed, self._last_tick, self._slice_end = 1.0, perf_counter(), 0.0
-        self.playing = True
+        self._pace, self.playing = Pace(), True
         if paced:
             self._timer.start(0)  # The button answers before any work is done.
         else:
@@ -198,19 +196,14 @@ class Trainer(QObject):
 
     @Slot()
     def _tick(self) -> None:
-        now, speed = perf_counter(), self.speed if self._paced else FASTEST
         if (run := self._ready()) is None:
             return
-        # After a hold-up, training does not race to catch up.
-        self._owed = min(self._owed + (now - self._last_tick) * speed, 1 + speed / 10)
-        wanted = min(self._left, 2**40 if speed >= FASTEST else int(self._owed + 1e-3))
-        if self._slice_end:
-            self._drawing_time += (now - self._slice_end - self._drawing_time) / 4
-        length = min(max(_FRAME - self._drawing_time, _SHORTEST_SLICE), _LONGEST_SLICE)
-        done = self._advance(run, int(wanted), perf_counter() + length)
-        self._owed, self._left, self._last_tick = max(self._owed - done, 0), self._left - done, now
-        behind = done < wanted
-        self._slice_end = perf_counter() if behind else 0.0
+        speed = self.speed if self._paced else FASTEST
+        due, deadline = self._pace.begin_slice(speed)
+        wanted = int(min(self._left, due))
+        done = self._advance(run, wanted, deadline)
+        self._left -= done
+        wait = self._pace.end_slice(speed, done, behind=done < wanted)
         if done:
             self._hand_over(run.network, "Train", self._gesture)
         if run.diverged:
@@ -218,11 +211,11 @@ class Trainer(QObject):
         elif self._left <= 0:
             self.pause()
         elif self.playing:
-            self._timer.start(0 if behind else max(15, min(100, round(1000 * (1 - self._owed) / speed))))
+            self._timer.start(wait)
 
     def _advance(self, run: Run, wanted: int, deadline: float) -> int:
         done = 0
-        while done < wanted and not run.diverged and (not done or perf_counter() < deadline):
+        while done < wanted and not run.diverged and (not done or time.perf_counter() < deadline):
             stride = max(1, run.updates // _GROWTH, run.per_epoch // 8)
             if not (made := run.advance(min(stride, wanted - done), deadline)):
                 break

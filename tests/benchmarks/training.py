@@ -12,7 +12,8 @@ from sklearn.neural_network import MLPRegressor
 import playground
 from playground.core.data.dataset import Dataset
 from playground.core.learning.settings import Settings
-from playground.gui.trainer import FASTEST, trainer_for
+from playground.gui.pace import FASTEST
+from playground.gui.trainer import trainer_for
 from tests.benchmarks.measuring import SIZES, Figure, edit_ms, window_on, workload
 from tests.gui.driving import named
 

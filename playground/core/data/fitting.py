@@ -17,7 +17,6 @@ from playground.core.data.roles import (
     as_categories,
     distinct,
     find_column,
-    listed,
 )
 from playground.core.data.scaling import scaled_to
 from playground.core.data.table import Column, Table
@@ -30,6 +29,7 @@ from playground.core.learning.settings import Settings
 from playground.core.limits import MAX_CELLS
 from playground.core.network import Network
 from playground.core.view import View
+from playground.core.wording import listed
 
 __all__ = ["fitting_document", "table_inputs", "weights_document"]
 

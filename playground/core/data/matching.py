@@ -7,12 +7,13 @@ import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.data.dataset import Dataset
-from playground.core.data.roles import ANSWERS, Role, advise, as_categories, listed
+from playground.core.data.roles import ANSWERS, Role, advise, as_categories
 from playground.core.data.table import Column, Table
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.fields import Field
 from playground.core.structure import Structure
+from playground.core.wording import counted, listed
 
 
 def table_inputs(structure: Structure, table: Table) -> Floats:
@@ -55,8 +56,8 @@ def match_columns(
     if len(open_fields) < len(fields):
         raise Refusal(f"The table has no column for {missing}. Its columns are {listed(table.names)}.")
     raise Refusal(
-        f"The network takes {len(fields)} input{'s' * (len(fields) > 1)} ({missing}), but the table "
-        f"has {len(spare)} column{'s' * (len(spare) != 1)} and none of those names."
+        f"The network takes {counted(len(fields), 'input')} ({missing}), but the table "
+        f"has {counted(len(spare), 'column')} and none of those names."
     )
 
 

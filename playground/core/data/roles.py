@@ -10,6 +10,7 @@ import numpy as np
 from playground.core.arrays import Floats
 from playground.core.data.table import Column, Table
 from playground.core.errors import Refusal
+from playground.core.wording import listed
 
 Role = Literal["input", "target", "class", "label", "unused"]
 """A target is predicted as a number, and a class as one of its values. A label names its row."""
@@ -55,12 +56,6 @@ def find_column(table: Table, name: str) -> int:
     if index is None:
         raise Refusal(f"The table has no column “{name}”. Its columns are {listed(table.names, 20)}.")
     return index
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """Names for a sentence: a, b and c."""
-    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else [*names]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
 def as_categories(column: Column) -> tuple[tuple[str, ...], Floats]:

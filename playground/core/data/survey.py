@@ -10,6 +10,7 @@ from playground.core.document import Document
 from playground.core.fields import Field
 from playground.core.numbers import format_number
 from playground.core.structure import Structure
+from playground.core.wording import counted
 
 _MOST_BARS = 20
 _FEWEST_FOR_OUTLIERS = 6
@@ -39,11 +40,11 @@ def survey(data: Dataset, field: Field) -> Survey:
     is_counted = bool(field.categories) or (high - low < _MOST_BARS and (values == values.round()).all())
     bars = int(high - low) + 1 if is_counted else int(np.clip(1.5 * len(values) ** 0.5, 5, _MOST_BARS))
 
-    def counted(some: Floats) -> Ints:
+    def tallied(some: Floats) -> Ints:
         places = some - low if is_counted else (some / 2 - low / 2) / (high / 2 - low / 2 or 1) * bars
         return np.bincount(places.astype(np.int64).clip(0, bars - 1), minlength=bars)
 
-    return Survey(counted(values), counted(column[outliers]), low, high, gaps, outliers)
+    return Survey(tallied(values), tallied(column[outliers]), low, high, gaps, outliers)
 
 
 def outlier_rows(data: Dataset, field: Field) -> Ints:
@@ -75,7 +76,7 @@ def gap_notes(data: Dataset, structure: Structure) -> list[str]:
     for field in structure.fields:
         if gaps := int(np.isnan(data.column(field.id)[used]).sum()):
             notes.append(
-                f"“{field.name}” has {gaps:,} gap{'s' * (gaps > 1)}, filled with {filler_text(data, field)}."
+                f"“{field.name}” has {counted(gaps, 'gap')}, filled with {filler_text(data, field)}."
             )
     return notes
 

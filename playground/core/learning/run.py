@@ -26,7 +26,7 @@ class Run:
         self.place = 0  # How many rows of this epoch have been learnt from.
         self.updates = 0
         self.diverged = False
-        self.met: float | None = None  # Set it to a number, and each row's loss is added as the row is met.
+        self._met: float | None = None  # While it is a number, each row's loss is added to it.
         self._generator = np.random.default_rng(abs(seed))
         self._order: Ints | None = None
         self._network: Network | None = None
@@ -90,6 +90,13 @@ class Run:
                     break
         return self.updates - first
 
+    def one_epoch(self) -> float:
+        """Gives its loss, with each row's share taken just before that row's update."""
+        self._met = 0.0
+        self.advance(self.per_epoch)
+        met, self._met = self._met, None
+        return self.learner.loss.over(met, len(self.samples))
+
     def _take(self, network: Network, settings: Settings, samples: Samples, free: Flags | None) -> None:
         large = len(network.values) >= _LARGE_NETWORK and len(samples) > 1
         free = network.trainable if free is None else free
@@ -116,7 +123,7 @@ class Run:
         )
         undo, move, gradient = self._undoer(), learner.move, sent.gradient
         judged = learner.loss.judged(sent)
-        seen = np.empty((count, *judged.shape)) if self.met is not None else None
+        seen = np.empty((count, *judged.shape)) if self._met is not None else None
         for number in range(count):
             send(features[number], targets[number])
             move(gradient, factor)
@@ -146,8 +153,8 @@ class Run:
             self._gathered, self._total[...] = 0, 0
 
     def _meet(self, judged: Floats, targets: Floats) -> None:
-        if self.met is not None:
-            self.met += float(self.learner.loss.terms(judged, targets).sum())
+        if self._met is not None:
+            self._met += float(self.learner.loss.terms(judged, targets).sum())
 
     def _undoer(self) -> Callable[[], None]:
         learner, optimizer = self.learner, self.learner.optimizer

@@ -110,11 +110,10 @@ def train(
     run = _started(network, settings, _samples(network, x, y), seed)
     losses = []
     for _ in range(int(epochs)):
-        run.met = 0.0
-        run.advance(run.per_epoch)
+        met = run.one_epoch()
         if run.diverged:
             break
-        losses.append(run.learner.loss.over(run.met, len(run.samples)))
+        losses.append(met)
     return Trained(run.network, losses, run.diverged)
 
 
@@ -162,9 +161,7 @@ def fit(document: Document, epochs: int | None = None) -> Document:
         best, waited = loss_on(run.network, settings, samples), 0
         most = max(_PATIENCE, min(_FIT_EPOCHS, _FIT_ROWS // len(samples)))
         while run.epoch < most and waited < _PATIENCE and not run.diverged:
-            run.met = 0.0
-            run.advance(run.per_epoch)
-            met = run.learner.loss.over(run.met, len(samples))
+            met = run.one_epoch()
             best, waited = (met, 0) if met < _GAIN * best else (best, waited + 1)
     if run.diverged:
         raise Refusal(f"Training diverged in epoch {run.epoch + 1:,}. It needs a smaller learning rate.")

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from playground.core.limits import check_table_size
+from playground.core.wording import counted
 from playground.formats.tables.header import Body, find_header, fresh_start, headings_of, is_units, texts_of
 from playground.formats.tables.options import (
     SPACES,
@@ -172,6 +173,6 @@ def _broken_row(layout: Layout, broken: list[int], width: int) -> str:
         name = quoted(layout.headings[len(row)]) if layout.headings else len(row) + 1
         cause = f"it ends before column {name}"
     return (
-        f"Row {layout.numbers[broken[0]]:,} has {len(row)} cell{'s' * (len(row) != 1)}, not {width}"
+        f"Row {layout.numbers[broken[0]]:,} has {counted(len(row), 'cell')}, not {width}"
         f"{and_more(len(broken))}: {cause}. Mend the file, or skip broken rows."
     )

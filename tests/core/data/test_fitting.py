@@ -6,8 +6,8 @@ import pytest
 from sklearn.preprocessing import StandardScaler
 
 from playground.core.assembly import dense
-from playground.core.data.fitting import fitting_document, table_inputs, weights_document
-from playground.core.data.matching import with_table
+from playground.core.data.fitting import fitting_document, weights_document
+from playground.core.data.matching import table_inputs, with_table
 from playground.core.data.scaling import with_split
 from playground.core.data.survey import data_notes, survey
 from playground.core.data.table import Column, Table

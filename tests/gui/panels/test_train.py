@@ -141,7 +141,7 @@ def test_each_example_makes_its_point_in_fifteen_seconds_of_its_own_speed(open_w
 
 def test_speed_is_updates_a_second(open_window, monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("playground.gui.trainer.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("time.perf_counter", lambda: clock[0])
     window = open_window(patterned(speed=100))
     trainer = trainer_for(window.editor)
     push(window, "Play")

@@ -10,6 +10,7 @@ from playground.core.data.dataset import Dataset
 from playground.core.data.survey import Survey, filler_text, outlier_rows, survey
 from playground.core.fields import Field
 from playground.core.numbers import format_number
+from playground.core.wording import counted
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.panels.data import edits
@@ -24,10 +25,6 @@ _LEFT, _RIGHT, _CENTRE = (
     Qt.AlignmentFlag.AlignRight,
     Qt.AlignmentFlag.AlignHCenter,
 )
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 class _Columns(QAbstractListModel):
@@ -101,9 +98,9 @@ class _Histogram(QStyledItemDelegate):
         axis = QRect(inside.left(), bars.bottom() + px(3), inside.width(), line)
         _paint_axis(painter, axis, field, found)
         remarks = axis.translated(0, line - px(1))
-        _write(painter, remarks, _counted(found.gaps, "gap") if found.gaps else "No gaps", theme.muted, _LEFT)
+        _write(painter, remarks, counted(found.gaps, "gap") if found.gaps else "No gaps", theme.muted, _LEFT)
         if len(found.outliers):
-            _write(painter, remarks, _counted(len(found.outliers), "outlier"), theme.danger, _RIGHT)
+            _write(painter, remarks, counted(len(found.outliers), "outlier"), theme.danger, _RIGHT)
         painter.restore()
 
 
@@ -187,8 +184,8 @@ class Look(Follower):
             else "Add some rows, and each column gets a histogram."
         )
         self._about.setText(self._columns.description(place) if place >= 0 else hint)
-        self._leave.setText(f"Leave out {_counted(len(outliers), 'row')} with outliers")
-        self._bring.setText(f"Bring back {_counted(len(data.left_out), 'row')}")
+        self._leave.setText(f"Leave out {counted(len(outliers), 'row')} with outliers")
+        self._bring.setText(f"Bring back {counted(len(data.left_out), 'row')}")
         for control, rows in (self._leave, outliers), (self._bring, data.left_out):
             control.setVisible(bool(rows) and "data" not in self.editor.view.locked)
 

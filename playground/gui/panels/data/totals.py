@@ -10,6 +10,7 @@ from playground.core.learning.losses import loss_formula, loss_title
 from playground.core.learning.metrics import Marks, marks
 from playground.core.learning.samples import task_of
 from playground.core.numbers import as_shown
+from playground.core.wording import counted
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.theme import look, number_text
@@ -64,7 +65,7 @@ class Totals(Follower):
             self._show("", "Type the right answers under Target to see the errors.")
             return
         rows = len(task.train)
-        which = f"{rows:,} {'training ' * (rows < len(document.data))}row{'s' * (rows > 1)}"
+        which = counted(rows, "training row" if rows < len(document.data) else "row")
         self._show(
             f"Sum of squared errors {_sum_text(found)}",
             f"{loss_title(network.structure, settings)} of {which} = {number_text(found.loss)}, "

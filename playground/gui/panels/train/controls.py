@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from playground.core.learning.metrics import Score
 from playground.core.numbers import format_number
+from playground.core.wording import counted
+from playground.gui.pace import FASTEST, SLOWEST
 from playground.gui.theme import colours, look, px
-from playground.gui.trainer import FASTEST, SLOWEST, Trainer
+from playground.gui.trainer import Trainer
 from playground.gui.widgets.basics import STRETCH, Choice, LiveLabel, button, label, row, tip_text
 from playground.gui.widgets.plot import pen
 from playground.gui.widgets.slider import Slider
@@ -74,7 +76,7 @@ class Controls(QWidget):
         epochs = speed / trainer.per_epoch
         amount, unit = (epochs, "epoch") if epochs >= 1 and trainer.per_epoch > 1 else (speed, "update")
         amount = float(f"{amount:.2g}")
-        pace = "Full speed" if speed >= FASTEST else f"{amount:,g} {unit}{'s' * (amount != 1)}/s"
+        pace = "Full speed" if speed >= FASTEST else f"{counted(amount, unit)}/s"
         self._pace.setText(pace)
         self._speed.setToolTip(tip_text(f"Speed: {pace}"))
 
