@@ -64,6 +64,7 @@ STATED = {
     ("nand", 2): lambda s: [s.result.sums[-1], s.out()],
     ("xor", 2): lambda s: [*s.result.outputs[2:], *s.network.values[-2:]],
     ("xor", 3): lambda s: [s.result.sums[3]],
+    ("slopes", 2): lambda s: [s.slopes.parameters[0, 2]],
     ("slopes", 3): lambda s: [s.row[0], steepness(s.out())],
     ("slopes", 5): lambda s: [s.result.sums[-1]],
     ("softmax", 2): lambda s: [s.out(), s.out(output=1)],
@@ -83,8 +84,9 @@ STATED = {
     ("learn-to-stop", 1): lambda s: [len(s.document.data)],
     ("spiral", 2): lambda s: [len(s.network.structure.neurons) - 1],
     ("overfitting", 2): lambda s: [
-        100 * score(s.document).train.accuracy,
-        100 * score(s.document).test.accuracy,
+        count
+        for part in (score(s.document).train, score(s.document).test)
+        for count in (part.right, part.rows)
     ],
     ("overfitting", 5): lambda s: [1 + s.document.data.targets(s.network.structure).argmax()],
     ("penguins", 1): lambda s: [len(s.document.data)],
@@ -97,7 +99,7 @@ ANSWERS = {
     ("jogging", 5): lambda s: playground.dense([np.ones((4, 5))]).structure.weight_count,
     ("stacked", 3): lambda s: s.slopes.inputs[1, 0],
     ("nand", 2): lambda s: s.result.sums[-1],
-    ("slopes", 2): lambda s: s.slopes.parameters[0, 2],
+    ("slopes", 2): lambda s: 0.1 * s.slopes.parameters[0, 2],
     ("roll-downhill", 2): lambda s: (s.out() - 0.8) ** 2,
     ("roll-downhill", 4): lambda s: s.after(1).network.values[0],
     ("overshoot", 2): lambda s: s.after(1).network.values[0],

@@ -20,8 +20,8 @@ def with_lesson(document: Document) -> Document:
     pages = [
         Page(
             1,
-            "Draw a digit, and watch the ten probabilities move. "
-            "The network sees only 64 numbers: the ink in each square.",
+            "Draw a digit, and watch the ten chances, or probabilities, move. "
+            "The network sees only 64 numbers: the ink in each little square, or pixel.",
             view=_showing("seen"),
             setup=blank,
         ),
@@ -35,8 +35,8 @@ def with_lesson(document: Document) -> Document:
         ),
         Page(
             3,
-            "Blue pixels argue for the answer, and orange ones for its rival. "
-            "Draw a 3, then add strokes until the network gives 8 a probability above 0.9.",
+            "Blue pixels argue for the answer, and orange ones for the runner-up. "
+            "Draw a 3, then add strokes until the network is sure that it is an 8.",
             hint="Click the bar of 8. The right-hand picture shows in blue where more ink would help it.",
             goal=Goal("above", 0.9, output=structure.outputs[8].id),
             view=replace(_showing("evidence"), locked=_NETWORK),
@@ -54,7 +54,7 @@ def with_lesson(document: Document) -> Document:
             "Draw a letter or a face. Why does the network still name a digit?",
             question=Question(
                 "choice",
-                choices=("It has seen that drawing before", "Its ten probabilities must add up to 1"),
+                choices=("It has seen that drawing before", "Digits are its only answers"),
                 answer=1,
                 explanation="It has no output for “not a digit”, so it can be very sure and quite wrong.",
             ),
@@ -63,8 +63,8 @@ def with_lesson(document: Document) -> Document:
         ),
         Page(
             6,
-            "Now the weights are random, and it can read nothing. Press Play until it gets 95% of the test "
-            "digits right, then open Pixels and draw again.",
+            "Now the weights are random, and it can read nothing. Press Play, and let it learn. "
+            "Then open Pixels, and draw again.",
             hint="Open Pixels while it trains, and choose Weights as pictures to watch them form.",
             goal=Goal("accuracy", 0.95),
             view=View(panel="train", locked=frozenset({"data"})),

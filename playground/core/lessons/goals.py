@@ -27,22 +27,20 @@ def wording(structure: Structure, page: Page) -> str:
     goal = page.goal
     assert goal
     structure = page.setup.network.structure if page.setup.network else structure
-    value, margin = (
-        format_number(goal.value),
-        f", give or take {format_number(goal.within)}" * (goal.within > 0),
-    )
+    value = format_number(goal.value)
+    margin = f", give or take {format_number(goal.within)}" if goal.within else ""
     if goal.about_output and goal.output in structure.place:
-        name, value = structure.name(goal.output), f"{value} {structure.unit(goal.output)}".strip()
+        name, value = f"“{structure.name(goal.output)}”", f"{value} {structure.unit(goal.output)}".strip()
     else:
         name = "a deleted neuron"
     return {
-        "output": f"{name} = {value}{margin}",
-        "above": f"{name} at least {value}",
-        "below": f"{name} at most {value}",
-        "rows": f"every row right{margin}",
-        "accuracy": f"at least {format_number(100 * goal.value)}% of the test rows right",
-        "loss": f"training loss at most {value}",
-        "test_loss": f"test loss at most {value}",
+        "output": f"get {name} to {value}{margin}",
+        "above": f"get {name} to {value} or more",
+        "below": f"get {name} to {value} or less",
+        "rows": f"get every row right{margin}",
+        "accuracy": f"get at least {format_number(100 * goal.value)}% of the test rows right",
+        "loss": f"get the training loss down to {value}",
+        "test_loss": f"get the test loss down to {value}",
     }[goal.kind]
 
 

@@ -4,11 +4,14 @@ import math
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 import playground
 from playground.core.lessons.lesson import current_page, is_complete
 from playground.formats.examples import example_ids
+from playground.gui.panels.data.table import RowsTable
 from playground.gui.storage import kept_examples
 from playground.gui.trainer import trainer_for
 from tests.gui.driving import LEFT, named, node_id, notice
@@ -45,9 +48,19 @@ def play(window, qtbot):
 
 
 def leave_out_row_4(window, qtbot):
-    from playground.gui.panels.data.edits import leave_out
-
-    leave_out(window.editor, [3], True)
+    push(window, "Data panel")
+    table = window.findChild(RowsTable)
+    cell = table.model().index(3, 0)
+    table.scrollTo(cell)
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(cell).center())
+    QApplication.sendEvent(
+        table.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(), QPoint())
+    )
+    menu = QApplication.activePopupWidget()
+    action = next(action for action in menu.actions() if action.text() == "Leave out this row")
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+    window.activateWindow()
+    push(window, "Train panel")
 
 
 def draw_an_eight(window, qtbot):
@@ -96,7 +109,7 @@ SOLUTIONS = {
     ("circle", 3): [command("add_neuron"), play],
     ("circle", 4): [play],
     ("spiral", 3): [typed("Learning rate", 0.02), play],
-    ("overfitting", 4): [chosen("Penalty", "L2"), typed("L2 strength", 0.03), play],
+    ("overfitting", 4): [typed("L2 strength", 0.03), play],
     ("overfitting", 5): [leave_out_row_4, play],
     ("penguins", 3): [play],
     ("digits", 3): [draw_an_eight],
