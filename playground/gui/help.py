@@ -3,7 +3,6 @@
 import tomllib
 from collections.abc import Iterable
 from html import escape
-from importlib.metadata import PackageNotFoundError, version
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
@@ -16,6 +15,7 @@ from playground.gui.canvas import keys as canvas_keys
 from playground.gui.editor import Change
 from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import STRETCH, button, column, row
+from playground.version import __version__
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
@@ -99,7 +99,7 @@ def show_glossary(window: "Window") -> None:
 def show_about(window: "Window") -> None:
     notice = resource("licences", "NOTICE.txt").read_text(encoding="utf-8")
     text = (
-        f"<h2>Network Playground {_version()}</h2>"
+        f"<h2>Network Playground {__version__}</h2>"
         "<p>See how a neural network works: edit a weight and watch every number follow.</p>"
         "<p>It works without the internet, and sends nothing anywhere.</p><hr>"
         f'<p style="white-space: pre-wrap">{escape(notice)}</p>'
@@ -112,13 +112,6 @@ def _show(window: "Window", title: str, sections: Sections, text: str = "") -> N
     page.show()
     page.raise_()
     page.activateWindow()
-
-
-def _version() -> str:
-    try:
-        return version("network-playground")
-    except PackageNotFoundError:  # Run from a checkout that was never installed.
-        return ""
 
 
 def _rows(heading: str, entries: Iterable[tuple[str, str]]) -> list[str]:

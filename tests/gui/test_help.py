@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QApplication
 
 from playground.gui.actions import COMMANDS
 from playground.gui.help import HelpPage
+from playground.version import __version__
 from tests.gui.driving import named, press, type_into
 
 
@@ -28,7 +29,10 @@ def test_the_glossary_can_be_searched(open_window):
     assert "Sigmoid" not in text
 
 
-def test_about_carries_the_notice(open_window):
+def test_about_carries_the_version_and_the_notice(open_window):
     window = open_window("jogging")
     window.commands["about"].trigger()
-    assert "GNU Lesser General Public License" in named(window, "About Network Playground").toPlainText()
+    text = named(window, "About Network Playground").toPlainText()
+    assert (
+        text.startswith(f"Network Playground {__version__}\n") and "GNU Lesser General Public License" in text
+    )

@@ -33,14 +33,17 @@ class PixelsPanel(Panel):
             view.summarised.connect(self._show_summary)
         header = row(self._choice, self._summary, spacing=12)
         header.setStretchFactor(self._summary, 1)
-        layout = row(column(header, self._stack), OutputBars(editor), margins=(18, 10, 18, 10), spacing=18)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self._halves = row(
+            column(header, self._stack), OutputBars(editor), margins=(18, 10, 18, 10), spacing=18
+        )
+        self._halves.setStretch(0, 4)
+        self.setLayout(self._halves)
 
     def refresh(self, change: Change) -> None:
         name = str(self.editor.view.options.get(SHOW))
         name = name if name in self._views else "seen"
         self._choice.set_value(name)
+        self._halves.setStretch(1, 3 if name == "seen" else 0)  # One picture leaves room for longer bars.
         self._stack.setCurrentWidget(self._views[name])
         self._show_summary()
 
