@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.assembly import assemble, from_sizes
 from playground.core.data.dataset import Dataset
-from playground.core.data.matching import row_labels, table_inputs
+from playground.core.data.matching import row_labels
 from playground.core.data.roles import (
     MAX_CATEGORIES,
     Role,
@@ -30,8 +30,6 @@ from playground.core.limits import MAX_CELLS
 from playground.core.network import Network
 from playground.core.view import View
 from playground.core.wording import listed
-
-__all__ = ["fitting_document", "table_inputs", "weights_document"]
 
 _MOST_CLASSES = 2 * MAX_CATEGORIES
 _MOST_NODE_VALUES = 4 * MAX_CELLS
@@ -85,8 +83,8 @@ def weights_document(
 
 def _document(table: Table, network: Network, data: Dataset, settings: Settings) -> Document:
     structure, name = network.structure, PurePath(table.source.name).stem or "Table"
-    columns, targets = len(structure.fields), listed([target.name for target in structure.targets], 3)
-    inputs = structure.fields[0].name if columns == 1 else f"{columns} other columns"
+    columns, targets = len(structure.fields), listed([f"“{target.name}”" for target in structure.targets], 3)
+    inputs = f"“{structure.fields[0].name}”" if columns == 1 else f"{columns} other columns"
     story = f"This network learns to predict {targets} from {inputs}. Press Play."
     document = Document.of(
         network, data=data, settings=settings, title=name, story=story, view=View(panel="train")
@@ -158,7 +156,8 @@ def _field(field_id: int, column: Column, is_category: bool, is_input: bool) -> 
         return Field(field_id, column.name, categories=as_categories(column)[0])
     low, high = (float(values[0]), float(values[-1])) if len(values) > 1 else (None, None)
     is_count = is_input and bool((values == values.round()).all()) and float(np.abs(values).max()) < 3000
-    return Field(field_id, column.name, column.unit, low, high, step=1.0 if is_count else None)
+    unit = "" if f"({column.unit})" in column.name else column.unit
+    return Field(field_id, column.name, unit, low, high, step=1.0 if is_count else None)
 
 
 def _unusable_rows(

@@ -44,6 +44,7 @@ class Controls(QWidget):
         self._halves = row(row(*self._buttons, spacing=6), pacing, spacing=6)
         self._halves.setStretchFactor(pacing, 1)
         self.setLayout(self._halves)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(300), super().minimumSizeHint().height())
@@ -126,6 +127,7 @@ class Figures(QWidget):
         ):
             each.setAccessibleName(name)
             layout.setStretchFactor(each, share)
+        layout.addStretch()
         self.setLayout(layout)
 
     def restyle(self) -> None:
@@ -148,6 +150,7 @@ class Figures(QWidget):
             text.setVisible(marks is not None)
             line.setVisible(marks is not None)
         self._quality.setText(_quality(score))
+        self._quality.setVisible(bool(self._quality.text()))
 
 
 def _quality(score: Score) -> str:

@@ -14,7 +14,14 @@ from playground.core.scales import Span, snapped
 from playground.core.structure import Key, Ref
 from playground.gui.faults import reporting
 from playground.gui.panels.train.errand import Errand
-from playground.gui.panels.train.marks import is_dark, paint_here, paint_note, paint_point, polyline
+from playground.gui.panels.train.marks import (
+    is_dark,
+    paint_here,
+    paint_note,
+    paint_point,
+    polyline,
+    style_as_titles,
+)
 from playground.gui.theme import colours, px
 from playground.gui.trainer import Trainer
 from playground.gui.widgets.basics import Choice, column, row, tip_text
@@ -57,6 +64,7 @@ class Landscape(QWidget):
         self.plot.add_overlay(self._paint)
         self.plot.pressed.connect(self._take_hold)
         self.plot.dragged.connect(self._drag)
+        self.restyle()
 
     @reporting
     def showEvent(self, event: QShowEvent) -> None:
@@ -100,6 +108,7 @@ class Landscape(QWidget):
 
     def restyle(self) -> None:
         self.plot.restyle()
+        style_as_titles(self._across, self._up)
         self._image = None
 
     def _chosen(self) -> tuple[Key, ...]:
@@ -118,8 +127,8 @@ class Landscape(QWidget):
         structure = self._editor.structure
         listed = map(structure.key, range(min(len(structure.sources), _MOST_LISTED)))
         named = [(self._short_name(key), key) for key in dict.fromkeys([*listed, *keys])]
-        self._across.set_options(named)
-        self._up.set_options([("Loss", None), *(each for each in named if each[1] != keys[0])])
+        self._across.set_options((f"Across: {name}", key) for name, key in named)
+        self._up.set_options((f"Up: {name}", key) for name, key in [("loss", None), *named] if key != keys[0])
         self._across.set_value(keys[0])
         self._up.set_value(keys[1] if len(keys) == 2 else None)
         for choice in (self._across, self._up):
@@ -141,10 +150,10 @@ class Landscape(QWidget):
         self._show_ranges()
 
     def _show_ranges(self) -> None:
-        plot, across = self.plot, self._short_name(self.keys[0])
+        plot = self.plot
         if len(self.keys) == 2:
             plot.set_ranges(self._wanted[0], self._wanted[1])
-            plot.set_titles(f"{across} across. {'Darker' if is_dark() else 'Paler'} is a lower loss.", "")
+            plot.set_titles(f"{'Darker' if is_dark() else 'Paler'} is a lower loss.", "")
         else:
             heights = self._path[-1:, 1] if self.heights is None else self.heights
             plot.set_ranges(self._wanted[0], (0, round_up(heights[np.isfinite(heights)].max(initial=0) or 1)))

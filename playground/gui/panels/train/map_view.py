@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QToolButton, QWidget
 
 from playground.core.data import points
 from playground.core.document import Document
@@ -22,7 +22,7 @@ from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.panels.train.legend import Legend
 from playground.gui.panels.train.map_plot import MOST_POINTS, MapPlot
-from playground.gui.panels.train.marks import is_dark
+from playground.gui.panels.train.marks import is_dark, style_as_titles
 from playground.gui.panels.train.tools import ERASER, DrawingTools
 from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import Choice, column, row, tip_text
@@ -71,15 +71,12 @@ class MapView(Follower):
         self._hold.setAccessibleName("Hold the other inputs")
         self._hold.setToolTip(tip_text("Hold the other inputs at their present values, not at typical ones"))
         self._hold.clicked.connect(self._toggle_hold)
-        self._choosers = row(
-            self._across, self._up, self._output, self._hold, margins=(8, 0, 0, 0), spacing=4
-        )
+        self._axis_choosers = row(self._across, self._up, self._output, spacing=4)
+        choosers = row(self._axis_choosers, self._hold, margins=(8, 0, 0, 0), spacing=4)
         self._across.setToolTip(tip_text("The input that runs across"))
         self._up.setToolTip(tip_text("The input that runs up"))
         self._frame = _Square(self.plot)
-        layout = column(
-            self._choosers, self._tools, self._frame, self._legend, margins=(0, 6, 8, 6), spacing=2
-        )
+        layout = column(choosers, self._tools, self._frame, self._legend, margins=(0, 6, 8, 6), spacing=2)
         layout.setStretchFactor(self._frame, 1)
         self.setLayout(layout)
         self._mapped: tuple[maps.Axis, ...] = ()
@@ -103,6 +100,13 @@ class MapView(Follower):
     def minimumSizeHint(self) -> QSize:
         return QSize(px(150), px(120))
 
+    @reporting
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow map leaves height to spare, so its choosers go one above another."""
+        is_narrow = self.width() < min(px(300), self.height() - px(40))
+        ways = QBoxLayout.Direction
+        self._axis_choosers.setDirection(ways.TopToBottom if is_narrow else ways.LeftToRight)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(colours().canvas))
@@ -115,8 +119,7 @@ class MapView(Follower):
         self._node, output = node, output_in_focus(editor.structure, editor.view)
         if change & Change.LOOK:
             self.plot.restyle()
-            for choice in (self._across, self._up, self._output):  # They stand for the axes' titles.
-                choice.setStyleSheet(f"QComboBox {{ font-size: {px(11)}px; min-height: {px(20)}px }}")
+            style_as_titles(self._across, self._up, self._output)
         if change & ~(Change.WEIGHTS | Change.TRAINING):
             self._sheet = maps.sheet(document, editor.view)
             self._mapped = self._sheet.axes if self._sheet else ()

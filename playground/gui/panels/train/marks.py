@@ -7,6 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from playground.core.arrays import Floats
 from playground.gui.theme import colours, font, px
@@ -78,6 +79,12 @@ def paint_note(painter: QPainter, area: QRectF, text: str) -> None:
     painter.fillRect(painter.boundingRect(area, flags, text).adjusted(-6, 0, 6, 0), QColor(colours().surface))
     painter.setPen(QColor(colours().muted))
     painter.drawText(area, flags, text)
+
+
+def style_as_titles(*choices: QWidget) -> None:
+    """Choices that stand for a plot's titles are as small as those."""
+    for choice in choices:
+        choice.setStyleSheet(f"QComboBox {{ font-size: {px(11)}px; min-height: {px(20)}px }}")
 
 
 @lru_cache(maxsize=32)

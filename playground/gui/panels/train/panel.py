@@ -59,7 +59,7 @@ class TrainPanel(Panel):
         return has_map(self.editor)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(px(320), px(130))
+        return QSize(px(320), self._controls.sizeHint().height() + px(102))
 
     @reporting
     def showEvent(self, event: QShowEvent) -> None:
@@ -100,7 +100,8 @@ class TrainPanel(Panel):
         self._reason.setText(problem.reason if problem else "")
         self._remedy.setText(problem.remedy[0] if problem and problem.remedy else "")
         self._remedy.setAccessibleName(self._remedy.text() or "Put it right")
-        split, wide = view != "loss" and len(self.trainer.sample()[1]) > 0, self.width() >= px(760)
+        task, rows, _ = self.trainer.sample()
+        split, wide = view != "loss" and len(rows) > 0, self.width() >= px(520 if task.typed else 760)
         arranged = (problem is None, bool(problem and problem.remedy), split, wide)
         if arranged == self._arranged:
             return
