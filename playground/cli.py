@@ -13,6 +13,7 @@ import numpy as np
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.core.numbers import parse_number
+from playground.core.wording import counted, listed
 from playground.formats import native, sources
 from playground.formats.csv_out import csv_text
 from playground.formats.examples import example_ids, example_path
@@ -130,11 +131,19 @@ def _examples(options: argparse.Namespace) -> None:
 def _predict(options: argparse.Namespace) -> None:
     document = sources.load(options.source)
     if options.table:
-        from playground.core.data.fitting import table_inputs
+        from playground.core.data.matching import table_inputs
 
         table = _read_table(options)
         rows = table_inputs(document.structure, table)
         _note(table.notes)
+        had_gaps = np.isnan(rows).any(axis=1)
+        rows = document.data.filled(document.structure, rows)
+        if filled := np.count_nonzero(had_gaps & ~np.isnan(rows).any(axis=1)):
+            _note(
+                [
+                    f"Gaps in {counted(filled, 'row')} were filled as in training, with the mean or commonest value."
+                ]
+            )
     else:
         rows = np.array([_typed_row(document, options.input) if options.input else document.row])
     predictions, gaps = document.network.predict(rows), np.asarray(np.isnan(rows).any(axis=1))
@@ -149,7 +158,9 @@ def _predict(options: argparse.Namespace) -> None:
 def _typed_row(document: Document, words: list[str]) -> list[float]:
     fields = document.structure.fields
     if len(words) != len(fields):
-        raise Refusal(f"The network takes {len(fields)} inputs, but {len(words)} were given.")
+        names = listed(document.network.input_names)
+        counts = f"The network takes {len(fields)} inputs, but {len(words)} were given."
+        raise Refusal(f"{counts} Give {names}, with spaces between them.")
     return [
         field.category_value(word) if field.categories else parse_number(word)
         for field, word in zip(fields, words, strict=True)

@@ -1,6 +1,6 @@
 """Making a checked network, from loose parts or from matrices."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import count, pairwise
@@ -133,7 +133,7 @@ def dense(
     targets = [Field(next(ids), name) for name in outputs]
     layers = [[Node(next(ids), "input", 0, feature=Feature((field.id,))) for field in fields]]
     for at, (matrix, choice) in enumerate(zip(matrices, activations, strict=True), 1):
-        curve = choice if isinstance(choice, Activation) else Activation(choice)
+        curve = choice if isinstance(choice, Activation) else Activation(str(choice or "linear"))
         if at < len(matrices):
             layers.append([Node(next(ids), "hidden", at, f"h{next(labels)}", None, curve) for _ in matrix])
         else:
@@ -203,6 +203,8 @@ def _numbered(letter: str, total: int) -> list[str]:
 
 
 def _one_each(given: Sequence[_T] | None, default: Sequence[_T], what: str, per: str) -> Sequence[_T]:
+    if given is not None and (isinstance(given, str) or not isinstance(given, Sized)):
+        raise Refusal(f"The {what} go in a list, with one for each of the {per}.")
     if given is not None and len(given) != len(default):
         raise Refusal(f"The network has {len(default)} {per}, but {len(given)} {what} were given.")
     return default if given is None else given

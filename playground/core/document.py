@@ -38,6 +38,9 @@ class Document:
     credit: str = ""
     seed: int = 0
 
+    def __repr__(self) -> str:
+        return f"<Document {self.title!r} with {self.network!r} and {len(self.data)} rows>"
+
     @classmethod
     def of(cls, network: Network, inputs: Mapping[int, float] | None = None, **rest: Any) -> "Document":
         values = _with_defaults(inputs or {}, network.structure)

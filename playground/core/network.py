@@ -91,7 +91,7 @@ class Network:
 
     def with_parameters(self, changes: Mapping[Key, float]) -> "Network":
         values = self.values.copy()
-        values[[self.structure.index(key) for key in changes]] = list(changes.values())
+        values[self._indices(changes)] = list(changes.values())
         return self.with_values(values)
 
     def with_frozen(self, keys: Iterable[Key], frozen: bool = True) -> "Network":
@@ -119,12 +119,22 @@ class Network:
 
     def _flags(self, keys: Iterable[Key]) -> Flags:
         flags = np.zeros(len(self.values), bool)
-        flags[[self.structure.index(key) for key in keys]] = True
+        flags[self._indices(keys)] = True
         return flags
+
+    def _indices(self, keys: Iterable[Key]) -> list[int]:
+        try:
+            return [self.structure.index(key) for key in keys]
+        except KeyError:
+            raise Refusal("The network has no such weight or bias: see parameter_keys.") from None
 
     def as_numbers(self, inputs: ArrayLike) -> Floats:
         fields = self.structure.fields
         has_categories = any(field.categories for field in fields)
+        if isinstance(inputs, list | tuple):
+            widths = {len(row) for row in inputs if isinstance(row, list | tuple)} - {len(fields)}
+            if widths:
+                raise Refusal(f"The network takes {len(fields)} inputs, but {min(widths)} were given.")
         rows = np.array(
             inputs, object if has_categories else np.float64, ndmin=1, copy=has_categories or None
         )

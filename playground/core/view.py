@@ -22,7 +22,7 @@ class Walk:
 class View:
     selection: tuple[Ref, ...] = ()  # Nodes and parameters.
     panel: str = ""
-    hidden: frozenset[str] = frozenset()  # Names from `controls.HIDEABLE`.
+    hidden: frozenset[str] = frozenset()  # Names from `controls.HIDEABLE`, or "panel." and a name.
     locked: frozenset[str | Ref] = frozenset()  # Names from `controls.LOCKABLE`, input fields, parameters.
     covered: frozenset[Ref] = frozenset()  # A node's sum and output, or a parameter's product.
     walk: Walk | None = None

@@ -15,8 +15,10 @@ from playground.core.view import Walk
 from playground.formats.links import is_link
 from playground.gui import building
 from playground.gui.canvas.area import turn_row
+from playground.gui.canvas.readings import quantity_of
 from playground.gui.lesson.turning import clear_answers, turn_page
 from playground.gui.panels import PANELS, PanelKind
+from playground.gui.widgets.number_box import read_number
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
@@ -55,6 +57,11 @@ def _has_nodes(window: "Window") -> bool:
     return _can_build(window) and bool(building.selected_nodes(window.editor))
 
 
+def _can_freeze(window: "Window") -> bool:
+    editor = window.editor
+    return any(isinstance(ref, tuple) or editor.structure.into(ref) for ref in editor.view.selection)
+
+
 def _is_teacher(window: "Window") -> bool:
     return not window.editor.document.lesson.handout
 
@@ -68,11 +75,19 @@ def _turn(window: "Window", by: int) -> None:
         window.library.step(by)
 
 
-def _paste_link(window: "Window") -> None:
+def _paste(window: "Window") -> None:
     text = QGuiApplication.clipboard().text().strip()
-    if not is_link(text):
-        raise Refusal("Copy a TensorFlow Playground link first, and then paste it here.")
-    window.files.open_source(text)
+    editor = window.editor
+    quantities = [quantity_of(editor.structure, ref) for ref in editor.view.selection]
+    if is_link(text):
+        window.files.open_source(text)
+    elif quantities and None not in quantities:
+        values = {quantity: read_number(text) for quantity in quantities if quantity is not None}
+        editor.edit("Paste", lambda document: document.with_values(values))
+    else:
+        raise Refusal(
+            "You can paste a TensorFlow Playground link, or a number on to a selected weight or input."
+        )
 
 
 def _toggle_cover(window: "Window") -> None:
@@ -111,11 +126,11 @@ def _panel_command(number: int, kind: PanelKind) -> Command:
 MENUS: dict[str, tuple[Command | str | None, ...]] = {
     "&File": (
         Command("new", "New network…", later("new_network", "new_network"), (Standard.New,)),
-        Command("new_window", "New window", lambda w: type(w)().show(), ("Ctrl+Shift+N",)),
+        Command("new_window", "New window", lambda w: w.opened(), ("Ctrl+Shift+N",)),
         Command("open", "Open…", lambda w: w.files.choose_and_open(), (Standard.Open,)),
         "Open recent",
         Command("open_table", "Open a table of data…", later("table_import", "open_table")),
-        Command("paste_link", "Paste a TensorFlow Playground link", _paste_link, (Standard.Paste,)),
+        Command("paste_link", "Paste a link or a number", _paste, (Standard.Paste,)),
         None,
         Command("save", "Save", lambda w: w.files.save(), (Standard.Save,)),
         Command("save_as", "Save as…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
@@ -189,7 +204,7 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
             "frozen",
             "Frozen in training",
             lambda w: building.toggle_frozen(w.editor),
-            enabled=lambda w: w.editor.view.selection,
+            enabled=_can_freeze,
             checked=lambda w: building.is_frozen(w.editor),
         ),
         None,

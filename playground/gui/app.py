@@ -62,25 +62,24 @@ def start(source: str | None) -> QApplication:
     app = application()
     sys.excepthook = report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until Qt's loop ended.
-    windows = [recovered_window(orphan) for orphan in autosave.orphans()]
-    if source or not windows:
-        try:
-            window = Window(source)
-        except Refusal as refusal:
-            print(f"network-playground: {refusal}", file=sys.stderr)
-            window = Window()
-            window.editor.notify(str(refusal))
-        window.show()
+    open_first_windows(source)
     if sys.platform == "darwin":
         app.installEventFilter(_Finder(app))
     return app
 
 
-def recovered_window(orphan: autosave.Orphan) -> Window:
-    window = Window()
-    window.files.recover(orphan)
-    window.show()
-    return window
+def open_first_windows(source: str | None) -> None:
+    """Work that a crash left behind comes up last, on top, and takes the place of its own file."""
+    orphans = autosave.orphans()
+    recovers_source = source and Path(source).absolute() in [orphan.slot.origin() for orphan in orphans]
+    if not orphans or (source and not recovers_source):
+        try:
+            Window.opened(source)
+        except Refusal as refusal:
+            print(f"network-playground: {refusal}", file=sys.stderr)
+            Window.opened().editor.notify(str(refusal))
+    for orphan in orphans:
+        Window.opened(orphan.document).files.recover(orphan)
 
 
 def report_exception(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -54,15 +54,26 @@ def add_neuron(editor: Editor, wired: bool = True) -> None:
 
 
 def add_layer(editor: Editor) -> None:
-    after = selected_layer(editor) or len(editor.structure.layers) - 2
-    editor.edit_network(
-        "Add layer", lambda network: editing.add_layer(network, after, _NEW_LAYER_SIZE, editor.document.seed)
-    )
+    after, seed = selected_layer(editor) or len(editor.structure.layers) - 2, editor.document.seed
+    if editor.edit_network(
+        "Add layer", lambda network: editing.add_layer(network, after, _NEW_LAYER_SIZE, seed)
+    ):
+        _tell_of_new_weights(editor)
 
 
 def remove_layer(editor: Editor, layer: int | None = None) -> None:
     at = layer or selected_layer(editor) or len(editor.structure.layers) - 2
-    _shrink(editor, "Remove layer", lambda network: editing.remove_layer(network, at, editor.document.seed))
+    if _shrink(
+        editor, "Remove layer", lambda network: editing.remove_layer(network, at, editor.document.seed)
+    ):
+        _tell_of_new_weights(editor)
+
+
+def _tell_of_new_weights(editor: Editor) -> None:
+    if editor.view.panel != "train":  # There, random weights are what one expects.
+        editor.notify(
+            "The old weights there have given way to new, random ones.", False, ("Undo", editor.undo)
+        )
 
 
 def resize_layer(editor: Editor, layer: int, by: int) -> None:
@@ -135,8 +146,8 @@ def _grow(editor: Editor, label: str, change: Callable[[Network], Network]) -> N
         editor.select(node.id for node in editor.structure.nodes if node.id not in before)
 
 
-def _shrink(editor: Editor, label: str, change: Callable[[Network], Network]) -> None:
+def _shrink(editor: Editor, label: str, change: Callable[[Network], Network]) -> bool:
     def shrunk(document: Document) -> Document:
         return document.with_network(change(document.network)).pruned()
 
-    editor.edit(label, shrunk)
+    return editor.edit(label, shrunk)

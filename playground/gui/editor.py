@@ -17,6 +17,7 @@ from playground.core.history import History
 from playground.core.network import Network
 from playground.core.structure import Ref, Structure
 from playground.core.view import Option, View
+from playground.gui.faults import resizes_held
 from playground.gui.theme import look
 
 _T = TypeVar("_T")
@@ -94,6 +95,7 @@ class Editor(QObject):
         self.hover: Ref | None = None
         self.presenting = False
         self.history = History(document)
+        self._announcing, self._unannounced = False, Change.NONE
         self._derived: dict[str, Any] = {}
 
     @property
@@ -152,7 +154,7 @@ class Editor(QObject):
             self.notify(f"This page has locked: {name}.")
             self._announce(Change.VALUES | Change.SETTINGS | Change.DATA)  # Puts back what a box may show.
             return False
-        self.history.record(document, label, gesture)
+        self.history.record(document, label, gesture, training)
         self._become(document, view or self.view, Change.TRAINING if training else Change.NONE)
         return True
 
@@ -238,7 +240,17 @@ class Editor(QObject):
         for name, causes in _DERIVED_FROM.items():
             if change & causes:
                 self._derived.pop(name, None)
-        self.changed.emit(change)
+        self._unannounced |= change
+        if self._announcing:
+            return  # A listener made this change. The others must hear of the one before it first.
+        with resizes_held():
+            self._announcing = True
+            try:
+                while self._unannounced:
+                    change, self._unannounced = self._unannounced, Change.NONE
+                    self.changed.emit(change)
+            finally:
+                self._announcing = False
 
     def _once(self, name: str, make: Callable[[], _T]) -> _T:
         if name not in self._derived:

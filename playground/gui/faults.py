@@ -1,19 +1,28 @@
-"""Surviving an unexpected exception, and keeping a record of it."""
+"""Guards for the handlers that Qt calls at awkward moments, and a record of unexpected exceptions."""
 
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from typing import ParamSpec
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from playground.gui.preferences import home
 
-_P = ParamSpec("_P")
+_Widget = TypeVar("_Widget", bound=QWidget)
+_Event = TypeVar("_Event", bound=QEvent)
 _LONGEST_LOG = 500_000
 
+_held: list[dict[tuple[QWidget, Callable[[Any, Any], None]], QResizeEvent]] = []
 
-def reporting(handler: Callable[_P, None]) -> Callable[_P, None]:
+
+def reporting(handler: Callable[[_Widget, _Event], None]) -> Callable[[_Widget, _Event], None]:
     """For show, hide and resize handlers, which Qt calls in the middle of a call from Python.
 
     While such an exception is pending, PySide 6.12 drops a reference to each further handler that it looks
@@ -21,13 +30,29 @@ def reporting(handler: Callable[_P, None]) -> Callable[_P, None]:
     """
 
     @wraps(handler)
-    def guarded(*arguments: _P.args, **keywords: _P.kwargs) -> None:
+    def guarded(widget: _Widget, event: _Event) -> None:
+        if _held and isinstance(event, QResizeEvent):
+            earlier = _held[0].get((widget, guarded), event)
+            _held[0][widget, guarded] = QResizeEvent(event.size(), earlier.oldSize())
+            return
         try:
-            handler(*arguments, **keywords)
+            handler(widget, event)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
 
     return guarded
+
+
+@contextmanager
+def resizes_held() -> Iterator[None]:
+    """One widget's redrawing can resize another that still shows the old document. That must wait its turn."""
+    _held.append({})
+    try:
+        yield
+    finally:
+        for (widget, handler), event in _held.pop().items():
+            if isValid(widget):
+                handler(widget, event)
 
 
 def log_exception(error: BaseException) -> str:

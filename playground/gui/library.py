@@ -29,10 +29,10 @@ from playground.gui.preferences import remember, remembered_list
 from playground.gui.storage import kept_examples
 from playground.gui.storage.files import Files
 from playground.gui.theme import colours, font, px
-from playground.gui.widgets.basics import column, label, tip_text
+from playground.gui.widgets.basics import button, column, label, tip_text
 
 _MOST_IN_FOLDER = 200
-_MARGINS = (10, 10, 8, 0)
+_MARGINS = (10, 10, 8, 6)
 _MARK_ICONS = {"complete": "check-bold", "edited": "pencil-simple-fill"}
 
 
@@ -126,7 +126,8 @@ class Library(Follower):
         self.list.customContextMenuRequested.connect(self._show_menu)
         self.list.itemSelectionChanged.connect(self._open_selected)
         self._nothing = label("No example matches. Try a word such as bias or train.", "muted", wrap=True)
-        layout = column(self.search, self._nothing, self.list, margins=_MARGINS, spacing=4)
+        self._restore = button("Restore example", files.restore_example, "Bring back the original")
+        layout = column(self.search, self._nothing, self.list, self._restore, margins=_MARGINS, spacing=4)
         layout.setStretch(2, 1)
         self.setLayout(layout)
         files.moved.connect(self._mark)
@@ -134,12 +135,15 @@ class Library(Follower):
     def refresh(self, change: Change) -> None:
         self._fill()
 
-    def step(self, by: int) -> None:
-        """Opens the next or previous example."""
+    def neighbour(self, by: int) -> Entry | None:
+        """None at either end of the library, and for a document that is not in it."""
         sources = [entry.source for entry in self._entries]
-        at = sources.index(self._current()) + by if self._current() in sources else 0
-        if 0 <= at < len(sources):
-            self._files.open_source(sources[at])
+        at = sources.index(self._current()) + by if self._current() in sources else -1
+        return self._entries[at] if 0 <= at < len(sources) else None
+
+    def step(self, by: int) -> None:
+        if entry := self.neighbour(by):
+            self._files.open_source(entry.source)
 
     def add_folder(self) -> None:
         if folder := ask_folder(self, "Add a folder of lessons"):
@@ -200,6 +204,7 @@ class Library(Follower):
 
     def _mark(self) -> None:
         marked, current = {mark: kept_examples.marked(mark) for mark in _MARK_ICONS}, self._current()
+        self._restore.setVisible(current in marked["edited"])
         with QSignalBlocker(self.list):
             if all(entry is None or entry.source != current for entry in self._rows):
                 self.list.clearSelection()

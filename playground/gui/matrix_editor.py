@@ -1,9 +1,20 @@
 """A layer's weights as a matrix that can be typed in, pasted into and transposed."""
 
+import textwrap
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QPoint,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QGuiApplication, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from playground.core import editing
@@ -16,7 +27,7 @@ from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.theme import colours, number_text, px
 from playground.gui.widgets.basics import STRETCH, Choice, button, column, label, row, tip_text
-from playground.gui.widgets.number_box import read_number
+from playground.gui.widgets.number_box import writes_decimal_commas
 from playground.gui.widgets.quantity_box import QuantityBox
 
 if TYPE_CHECKING:
@@ -74,11 +85,13 @@ class _Weights(QAbstractTableModel):
         text = "bias"
         if node_id is not None and self.editor.structure.has(node_id):
             text = f"{'to' if is_neuron else 'from'} {self.editor.structure.name(node_id)[:60]}"
-        return text if role == _Role.DisplayRole else tip_text(text)
+        return "\n".join(textwrap.wrap(text, 16)) if role == _Role.DisplayRole else tip_text(text)
 
 
 class _Cells(QStyledItemDelegate):
     """The box in a cell writes to the document itself, on every keystroke."""
+
+    entered = Signal()
 
     def __init__(self, weights: _Weights) -> None:
         super().__init__(weights)
@@ -89,13 +102,19 @@ class _Cells(QStyledItemDelegate):
         box.setParent(parent)
         box.bind(self._weights.key(index.row(), index.column()))
         box.selectAll()
-        box.closes_on_escape = True
-        box.finished.connect(lambda: self.closeEditor.emit(box, QStyledItemDelegate.EndEditHint.NoHint))
         return box
 
-    def eventFilter(self, watched: Any, event: Any) -> bool:
-        is_escape = hasattr(event, "key") and event.key() == Qt.Key.Key_Escape  # The box takes the edit back.
-        return not is_escape and super().eventFilter(watched, event)
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        keys = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (isinstance(watched, QuantityBox) and isinstance(event, QKeyEvent) and event.key() in keys):
+            return super().eventFilter(watched, event)
+        event.accept()
+        if event.type() == QEvent.Type.KeyPress:
+            watched.keyPressEvent(event)  # Keeps the number, or takes it back.
+            self.closeEditor.emit(watched, QStyledItemDelegate.EndEditHint.NoHint)
+            if event.key() != Qt.Key.Key_Escape:
+                self.entered.emit()
+        return True
 
     def setEditorData(self, editor: QWidget, index: _Index) -> None:
         pass
@@ -116,7 +135,8 @@ class MatrixEditor(Follower):
         self.table = QTableView()
         self.table.setAccessibleName("Weight matrix")
         self.table.setModel(self._model)
-        self.table.setItemDelegate(_Cells(self._model))
+        self.table.setItemDelegate(cells := _Cells(self._model))
+        cells.entered.connect(self._go_down)
         self.table.selectionModel().currentChanged.connect(self._select)
         self._layer = Choice("Layer")
         self._rows = Choice("Rows", [("A row per neuron", False), ("A column per neuron", True)])
@@ -146,7 +166,12 @@ class MatrixEditor(Follower):
         ):
             QShortcut(keys, self.table, command, context=Qt.ShortcutContext.WidgetShortcut)
         QShortcut(Qt.Key.Key_Escape, self, self.close)
-        self.resize(px(600), px(330))
+        self.resize(px(600), px(300))
+        self.move(
+            window.mapToGlobal(
+                QPoint((window.width() - self.width()) // 2, window.height() - self.height() - 40)
+            )
+        )
 
     def show_layer(self, layer: int) -> None:
         self.show()
@@ -182,7 +207,7 @@ class MatrixEditor(Follower):
         """From the current cell, or from the corner if the block is too large to start there."""
         model, current = self._model, self.table.currentIndex()
         try:
-            cells = read_matrix(QGuiApplication.clipboard().text(), read_number)
+            cells = read_matrix(QGuiApplication.clipboard().text(), writes_decimal_commas())
             height, width, rows, columns = len(cells), len(cells[0]), model.rowCount(), model.columnCount()
             if height > rows or width > columns:
                 other = (
@@ -237,9 +262,18 @@ class MatrixEditor(Follower):
             header.resizeSection(section, max(px(104), header.sectionSizeHint(section)))
         self._problem.setText("")
 
+    def _go_down(self) -> None:
+        current = self.table.currentIndex()
+        if (below := current.siblingAtRow(current.row() + 1)).isValid():
+            self.table.setCurrentIndex(below)
+
     def _select(self, index: QModelIndex) -> None:
         if index.isValid() and self._model.value(index) is not None:
             self.editor.select([self._model.key(index.row(), index.column())])
+        absent = index.isValid() and self._model.value(index) is None
+        self._problem.setText(
+            "There is no connection here. Paste a number, or draw one on the network." if absent else ""
+        )
 
 
 def edit_matrix(window: "Window") -> None:

@@ -35,6 +35,7 @@ _TOOLS = (
     "walk",
     "present",
 )
+_ROOM_FOR_WORDS = {"undo": 1100, "redo": 1100, "tidy": 940, "walk": 860, "present": 760}
 _LINE_CHOICES = {None: "Automatic", "share": "Contribution", "weight": "Weight", "sensitivity": "Sensitivity"}
 _SETTINGS = {"Digits": "digits", "Text size": "text_size", "Theme": "theme"}
 _MOST_CONNECTABLE = 40
@@ -74,6 +75,15 @@ class Menus(QObject):
         except Refusal as refusal:
             self._editor.notify(str(refusal))
         self.update_all()
+
+    def fit_toolbar(self) -> None:
+        """Words go before buttons do, starting with those whose icons need none."""
+        style, room = Qt.ToolButtonStyle, self._window.width() / px(1000) * 1000
+        for name, least in _ROOM_FOR_WORDS.items():
+            if isinstance(tool := self.toolbar.widgetForAction(self.actions[name]), QToolButton):
+                tool.setToolButtonStyle(
+                    style.ToolButtonTextBesideIcon if room >= least else style.ToolButtonIconOnly
+                )
 
     def update_all(self) -> None:
         for command in COMMANDS.values():

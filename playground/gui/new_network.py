@@ -63,4 +63,4 @@ class NewNetwork(QDialog):
 
 
 def new_network(window: "Window") -> None:
-    NewNetwork(window).show()
+    NewNetwork(window).open()

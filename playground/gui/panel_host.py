@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from playground.core.lessons.lesson import current_page
+from playground.core.lessons.pages import awaits_guess
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.panels import PANELS, Panel, PanelKind
@@ -56,6 +58,8 @@ class PanelHost(Follower):
         self._strip.setVisible(not editor.presenting)
         waits = kind is not None and kind.gives_away and editor.cover.any
         self._covered.setVisible(waits)
+        page = current_page(editor.document)
+        self._reveal.setVisible(not (page and awaits_guess(page, editor.document.progress.on(page))))
         self._show(self._panel(kind) if kind and not waits else None)
         is_open = kind is not None
         closed_height = 0 if editor.presenting else self._strip.sizeHint().height()
@@ -80,6 +84,8 @@ class PanelHost(Follower):
         before, self.current = self.current, panel
         for each, visible in ((before, False), (panel, True)) if panel is not before else ():
             for widget in (each, each.beside, each.sidebar) if each else ():
+                if widget and not visible and widget.isAncestorOf(self.window().focusWidget()):
+                    self.setFocus()  # Qt would pass it on to the library's search box.
                 if widget:
                     widget.setVisible(visible)
         if holder := self._beside.parentWidget():

@@ -1,6 +1,7 @@
 """What the app remembers for one user, and where."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
@@ -13,7 +14,13 @@ def home() -> Path:
 
 
 def preferences() -> QSettings:
-    return QSettings(str(home() / "preferences.ini"), QSettings.Format.IniFormat)
+    return _settings(home())
+
+
+@lru_cache(maxsize=1)
+def _settings(folder: Path) -> QSettings:
+    """Kept, so that choices hold for this run even where they cannot be written."""
+    return QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat)
 
 
 def remembered(name: str, default: str = "") -> str:

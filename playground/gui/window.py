@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QPoint, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QMainWindow, QWidget
 
 from playground.core.assembly import dense
@@ -29,8 +29,9 @@ from playground.gui.storage.files import Files
 from playground.gui.theme import px
 from playground.gui.widgets.basics import column
 from playground.gui.widgets.split import Split
+from playground.gui.widgets.tab_order import OWN_ORDER, order_tabs
 
-_WIDE = 1200
+_NARROWEST, _WIDE = 790, 1200
 
 
 class Window(QMainWindow):
@@ -48,6 +49,7 @@ class Window(QMainWindow):
         self.appearance.apply()
         self.files = Files(self)
         self._closed_sides = {False: set[str](), True: {"library", "inspector"}}  # By whether presenting.
+        self._insisted = False  # On the library, although large text leaves little room for it.
         self._walk_bar: QWidget | None = None
         self._assemble()
         self.menus = Menus(self)
@@ -68,21 +70,37 @@ class Window(QMainWindow):
             raise
         Window.all.append(self)
 
+    @classmethod
+    def opened(cls, work: str | Path | Document | None = None) -> "Window":
+        """Shown beside any others, and freed when it closes."""
+        window = cls(work)
+        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if len(cls.all) > 1:
+            window.move(cls.all[-2].pos() + QPoint(32, 32))
+        window.show()
+        return window
+
     @property
     def document(self) -> Document:
         return self.editor.snapshot()
 
     def shows_side(self, side: str) -> bool:
         editor = self.editor
-        crowded = side == "library" and editor.property("writing")
+        squeezed = self.width() < px(_NARROWEST) and not self._insisted
+        crowded = side == "library" and (editor.property("writing") or squeezed)
         return not (crowded or side in self._closed_sides[editor.presenting] or side in editor.view.hidden)
 
     def toggle_side(self, side: str) -> None:
-        self._closed_sides[self.editor.presenting] ^= {side}
+        closed = self._closed_sides[self.editor.presenting]
+        if self.shows_side(side):
+            closed.add(side)
+        else:
+            closed.discard(side)
+            self._insisted |= side == "library"
         self._follow(Change.VIEW)
 
     def search_examples(self) -> None:
-        if "library" in self._closed_sides[self.editor.presenting]:
+        if not self.shows_side("library"):
             self.toggle_side("library")
         self.library.search.setFocus()
         self.library.search.selectAll()
@@ -110,9 +128,28 @@ class Window(QMainWindow):
             self.menus.run("present")
         remember("geometry", self.saveGeometry())
         remember("closed_sides", " ".join(self._closed_sides[False]))
+        preferences().sync()
         self.files.close()
         self.editor.closed.emit()
         Window.all.remove(self)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self in Window.all:
+            for window in sorted(
+                Window.all, key=Window.isActiveWindow
+            ):  # The one that was left writes first.
+                window.files.share_example()
+            QTimer.singleShot(200, self, self.files.share_example)  # It may be in another process.
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_tabs(self._columns)
+        return super().focusNextPrevChild(forward)
+
+    @reporting
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._follow(Change.VIEW)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
@@ -135,7 +172,9 @@ class Window(QMainWindow):
         upper = column(stage, self._walk_slot, self.present_slot, spacing=0)
         upper.setStretch(0, 1)
         rows = Split("rows", Qt.Orientation.Vertical, (_holding(upper), self.panels), _row_sizes)
-        middle = column(LessonBar(editor), self.notices, rows, spacing=0)
+        bar = LessonBar(editor, self.library.neighbour)
+        bar.setProperty(OWN_ORDER, True)
+        middle = column(bar, self.notices, rows, spacing=0)
         middle.setStretch(2, 1)
         parts = (self.library, _holding(middle), self.inspector)
         self._columns = Split("columns", Qt.Orientation.Horizontal, parts, _column_sizes)
@@ -160,6 +199,7 @@ class Window(QMainWindow):
             self._columns.share()
             self.menuBar().setVisible(not editor.presenting)
             self.menus.toolbar.setVisible(not editor.presenting)
+            self.menus.fit_toolbar()
         if change & Change.COVER:
             if editor.view.walk and self._walk_bar is None:
                 from playground.gui.walk_bar import WalkBar
@@ -170,13 +210,20 @@ class Window(QMainWindow):
                 self._walk_bar.setVisible(editor.view.walk is not None)
         if change & Change.LESSON:
             self._show_name()
-        self.setWindowModified(self.files.unsaved)
+        self._mark_unsaved()
+
+    def _mark_unsaved(self) -> None:
+        if (
+            self.isWindowModified() != self.files.unsaved
+        ):  # Setting it waits for the display, even to no effect.
+            self.setWindowModified(not self.isWindowModified())
 
     def _show_name(self) -> None:
         name = " ".join(self.files.name.split())
         self.menus.title.setText(name)
+        name = self.files.path.name if self.files.path else name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Network Playground")
-        self.setWindowModified(self.files.unsaved)
+        self._mark_unsaved()
 
 
 def _holding(layout: QLayout) -> QWidget:

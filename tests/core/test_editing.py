@@ -115,6 +115,24 @@ def test_a_gesture_is_one_step_and_none_if_it_ends_where_it_began():
     assert steps.undo() is document
 
 
+def test_a_cancelled_gesture_leaves_redo_alone():
+    document = Document.of(dense([[[2.0]]]))
+    key, steps = document.network.parameter_keys[0], history.History(document)
+    steps.record(document.with_values({key: 3.0}), "edit")
+    steps.undo()
+    for value in (5.0, 2.0):
+        steps.record(document.with_values({key: value}), "edit", "typing")
+    assert steps.redo().value(key) == 3
+
+
+def test_a_drag_in_mid_run_is_one_step():
+    document = Document.of(dense([[[0.0]]]))
+    key, steps = document.network.parameter_keys[0], history.History(document)
+    for value, gesture in enumerate(["run", "run", "drag", "run", "drag", "run", "drag", "run", "run"], 1):
+        steps.record(document.with_values({key: value}), gesture, gesture, training=gesture == "run")
+    assert [steps.undo().value(key) for _ in range(3)] == [7, 2, 0]
+
+
 def test_history_is_bounded_by_bytes():
     document = Document.of(from_sizes([700, 500]))
     steps = history.History(document)
@@ -124,6 +142,7 @@ def test_history_is_bounded_by_bytes():
     while steps.undo_label:
         steps.undo()
         kept += 1
+    assert not steps.reaches_the_start
     assert 2 < kept <= history.BUDGET / document.network.values.nbytes
 
 

@@ -13,7 +13,6 @@ import playground
 from playground.core.data.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.core.numbers import parse_number
 from playground.core.view import View, Walk
 from playground.formats import native
 from playground.formats.examples import example_ids, example_path
@@ -192,15 +191,28 @@ def test_a_failed_save_leaves_the_old_file_whole(code, cause, tmp_path, monkeypa
         "[[ 0.5 -2. ]\n [ 3.   4. ]]",
         "\tx1\tx2\nh1\t0.5\t-2\nh2\t3\t4",
         "0,5 -2\n3 4",
+        "w = np.array([[0.5, -2],  # first [row]\n [3, 4]], dtype=float)",
+        "[0.5 -2; 3 4]",
     ],
 )
 def test_a_pasted_matrix_as_people_write_it(text):
-    assert read_matrix(text, parse_number) == [[0.5, -2], [3, 4]]
+    assert read_matrix(text) == [[0.5, -2], [3, 4]]
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("1\t2\n3", "differ"), ("1\t2\n3\tfour", "Row 2, column 2"), ("", "no numbers")]
+    ("text", "cause"),
+    [
+        ("1\t2\n3", "differ"),
+        ("1\t2\n3\tfour", "Row 2, column 2"),
+        ("", "no numbers"),
+        ("1,2\n3,4", "one number or two"),
+    ],
 )
 def test_a_bad_matrix_is_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
-        read_matrix(text, parse_number)
+        read_matrix(text)
+
+
+def test_a_row_of_empty_cells_keeps_its_place():
+    assert read_matrix("1\t2\n\t\n3\t4\n") == [[1, 2], [None, None], [3, 4]]
+    assert read_matrix("1,2\n3,4", decimal_comma=True) == [[1.2], [3.4]]

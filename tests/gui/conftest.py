@@ -6,10 +6,18 @@ import playground
 from playground.gui.theme import Look, apply_look
 from playground.gui.window import Window
 
+_REAL_QUESTION = QMessageBox.exec
+
 
 @pytest.fixture
-def open_window(qtbot):
+def open_window(qtbot, monkeypatch):
     """Opens a real window on a source, network or document. At the end, all windows close without saving."""
+
+    def unexpected(box):
+        raise AssertionError(f"This would wait for ever: {box.text()}")
+
+    if QMessageBox.exec is _REAL_QUESTION:
+        monkeypatch.setattr(QMessageBox, "exec", unexpected)
 
     def opened(work=None, size=(1366, 768)):
         window = playground.show(work, block=False)

@@ -216,7 +216,8 @@ class Monkey:
         while self.editor.history.undo_label is not None:
             self.editor.undo()
             steps += 1
-        assert replace(self.editor.document, progress=self._opened.progress) == self._opened
+        if self.editor.history.reaches_the_start:
+            assert replace(self.editor.document, progress=self._opened.progress) == self._opened
         for _ in range(steps):
             self.editor.redo()
         assert replace(self.editor.document, progress=latest.progress) == latest

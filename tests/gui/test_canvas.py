@@ -2,7 +2,6 @@ import itertools
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -18,7 +17,6 @@ from tests.gui.driving import (
     drag,
     named,
     node_id,
-    notice,
     on_canvas,
     press,
     spot,
@@ -118,7 +116,7 @@ def test_a_loop_is_refused_with_its_reason_while_dragging(chain):
     assert chain.canvas.overlay.refusal == "That would make a loop: h2 already depends on h1."
     QTest.mouseRelease(chain.canvas.viewport(), LEFT, pos=end)
     assert chain.document.network is before
-    assert "loop" in notice(chain)
+    assert chain.canvas.overlay is None
 
 
 def test_move_tidy_rename_duplicate_delete_and_undo_it_all(chain):
@@ -169,9 +167,7 @@ def test_building_by_keyboard_alone(open_window):
     for keys in ("Del", "Right", "Right", "Down", "Right"):
         press(window, keys)
     window.editor.select([node_id(window, "h1")])
-    QApplication.sendEvent(
-        window.canvas, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
-    )
+    press(window, "Shift+F10")
     menu = QApplication.activePopupWidget()
     (connect,) = (action.menu() for action in menu.actions() if action.text() == "Connect to")
     connect.actions()[0].trigger()
@@ -275,3 +271,23 @@ def test_the_matrix_takes_a_paste_and_transposes(jogging):
     QApplication.clipboard().setText("1\t2\t3\t4")
     QTest.mouseClick(named(jogging, "Paste"), LEFT)
     assert jogging.document.network.values[0:2].tolist() == [1, 9]
+
+
+def test_tab_goes_from_number_to_number(open_window):
+    window = open_window(playground.dense([[[1.0, 1.0]]]))
+    click(window, spot(window, node_id(window, "x2"), "value"))
+    for text in ("5", "6", "7"):
+        type_text(focused(), text)
+        press(window, "Tab")
+    assert (on_canvas(window, "y"), focused()) == ("41", window.canvas)
+
+
+def test_enter_goes_down_the_matrix_and_escape_takes_back(jogging, qtbot):
+    jogging.commands["matrix"].trigger()
+    table = named(jogging, "Weight matrix")
+    qtbot.waitUntil(table.hasFocus)
+    table.setCurrentIndex(table.model().index(0, 0))
+    for keys in ("3", "Return", "4", "Tab", "5", "Esc"):
+        press(jogging, keys)
+    assert jogging.document.network.values[[0, 3, 4]].tolist() == [3, 4, 0.00618]
+    assert table.isVisible()

@@ -13,6 +13,7 @@ import playground
 from playground.gui import app
 from playground.gui.storage import autosave
 from playground.gui.storage.files import recent_files
+from playground.gui.window import Window
 from tests.gui.driving import named, notice, on_canvas, press, type_into
 
 Button = QMessageBox.StandardButton
@@ -140,7 +141,8 @@ def test_work_comes_back_after_a_kill_with_two_windows_open(open_window, home, q
             assert autosave.orphans() == []  # Their owner is alive.
         finally:
             other.kill()
-    windows = [app.recovered_window(orphan) for orphan in autosave.orphans()]
+    app.open_first_windows(None)
+    windows = list(Window.all)
     assert sorted(on_canvas(window, "y") for window in windows) == ["7", "9"]
     assert all(window.files.unsaved for window in windows)
     assert autosave.orphans() == []
@@ -185,3 +187,45 @@ def test_an_unexpected_exception_is_shown_and_logged_and_the_app_carries_on(
     assert "1 / 0" in (home / "errors.log").read_text()
     type_into(named(window, WEIGHT), "5")
     assert on_canvas(window, "y") == "5"
+
+
+def test_two_windows_on_one_example_keep_both_edits(open_window, qtbot):
+    first, second = open_window("three-inputs"), open_window("three-inputs")
+    for window, name, text in ((first, "Speed", "222"), (second, "Jogging time", "333")):
+        with qtbot.waitActive(window):
+            window.activateWindow()
+        type_into(named(window, f"Weight from {name} to Calories burned"), text)
+    second.close()
+    first.close()
+    assert open_window("three-inputs").document.network.values.tolist() == [333, 222, 0.31]
+
+
+def test_a_file_that_changed_elsewhere_is_not_replaced_unasked(open_window, mine):
+    window = open_window(mine)
+    playground.save(playground.dense([[[11.5]]]), mine)
+    type_into(named(window, WEIGHT), "22")
+    assert not window.files.save()
+    assert (saved_weight(mine), "changed elsewhere" in notice(window)) == (11.5, True)
+    assert window.files.save()
+    assert saved_weight(mine) == 22
+
+
+def test_opening_the_file_after_a_crash_gives_the_unsaved_work(open_window, mine):
+    slot = autosave.Slot()
+    slot.write(playground.Document.of(playground.dense([[[77.0]]])), mine)
+    del slot  # Its lock goes, as in a crash.
+    app.open_first_windows(str(mine))
+    assert [(on_canvas(window, "y"), window.files.path) for window in Window.all] == [("77", mine)]
+
+
+def test_a_home_that_cannot_be_written_still_lets_the_app_work(open_window, home, answer):
+    home.write_text("a file, where the folder should be")
+    window, asked = open_window(), answer(Button.Discard)
+    window.appearance.choose("theme", "dark")
+    assert window.canvas.backgroundBrush().color().lightness() < 50
+    press(window, "PgDown")
+    press(window, "Ctrl+PgDown")
+    assert (window.files.example, asked) == ("toes", [])
+    type_into(named(window, "Weight from Toes to Marathon fitness"), "5")
+    press(window, "Ctrl+PgDown")
+    assert len(asked) == 1

@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, QTimer
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -222,3 +222,23 @@ def test_the_real_window_with_real_keys(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert playground.load(path).network.predict([2]) == [15]
+
+
+def test_tab_follows_the_screen(open_window):
+    window = open_window("three-inputs")
+    named(window, "Input Jogging time").setFocus()
+    tops = []
+    for _ in range(14):
+        press(window, "Tab")
+        tops.append(QApplication.focusWidget().mapTo(window, QPoint()).y())
+        assert window.inspector.isAncestorOf(QApplication.focusWidget())
+    assert tops == sorted(tops)
+
+
+def test_the_largest_text_still_fits_a_small_screen(open_window):
+    window = open_window("jogging", (1024, 768))
+    window.appearance.choose("text_size", "150")
+    QApplication.processEvents()
+    assert window.size().toTuple() == (1024, 768)
+    assert named(window, "Present").isVisible()
+    assert window.canvas.network_scene.scale >= 1

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QColor, QPalette
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -23,7 +24,7 @@ class CanvasArea(Follower):
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self.canvas = Canvas(editor)
-        self.canvas.redrawn.connect(self._show_legend)
+        self.canvas.redrawn.connect(self._show_legend, Qt.ConnectionType.QueuedConnection)  # Once laid out.
         self._legend, self._row_text = LiveLabel(role="muted"), label(role="muted")
         self._legend.setAccessibleName("Legend")
         self._row_text.setAccessibleName("Row")
@@ -65,7 +66,12 @@ class CanvasArea(Follower):
     def _show_legend(self) -> None:
         for tool in self._zoom_steps:
             tool.setVisible(self.width() >= px(_ROOMY))
-        self._legend.setText(self.canvas.drawing.legend)
+        text, metrics = self.canvas.drawing.legend, self._legend.fontMetrics()
+        while (
+            ". " in text and metrics.horizontalAdvance(text) > self._legend.width()
+        ):  # Whole sentences go first.
+            text = text.rpartition(". ")[0] + "."
+        self._legend.setText(text)
 
     def _show_row(self) -> None:
         data, current = self.editor.document.data, current_row(self.editor)

@@ -5,36 +5,45 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from playground.core.matrix import layer_matrix
+from playground.core.numbers import DIGITS
 from playground.core.structure import Key, Ref
+from playground.core.wording import counted
 from playground.gui.canvas import readings
 from playground.gui.canvas.graph import MARGIN
 from playground.gui.canvas.heat_items import READABLE_CELL, Block
 from playground.gui.canvas.items import HeadingFace, HeadingItem, WeightItem
 from playground.gui.canvas.parts import LINE, Hit, Part, fitted_number, width_of
 from playground.gui.editor import Change, Editor
+from playground.gui.theme import look
 
 _JOINT, _GAP = 5, 26  # From a heat map to its layer, and from a layer to the next heat map.
 _STRIP, _OUTPUT_STRIP = 20, 74
 _TOP, _BOTTOM = MARGIN / 2 + HeadingItem.HEIGHT + 4, LINE + 10
 _LEFT = 32  # Room for the inputs' caption.
 _MOST_MARKED = 40
+_LEGEND = "A row of weights per neuron. Blue: positive. Orange: negative."
 
 
 class Blocks:
     magnified = 1.0
-    legend = "A row of weights per neuron. Blue: positive. Orange: negative."
 
     def __init__(self, editor: Editor, scene: QGraphicsScene, for_paper: bool) -> None:
         self.editor, self.structure, self._scene, self._for_paper = editor, editor.structure, scene, for_paper
         structure = self.structure
-        self.size = QSizeF()
+        self.legend, self.size = _LEGEND, QSizeF()
         self.layers, self.matrices = [self._input_block()], list[Block]()
         for layer in structure.layers[1:]:
             cells = layer_matrix(structure, layer[0].layer).indices
             weights = int(np.count_nonzero(~structure.is_bias[structure.layer_spans[layer[0].layer]]))
-            self.matrices.append(Block(cells, f"{weights:,} weights", self._weight_text))
+            self.matrices.append(Block(cells, counted(weights, "weight"), self._weight_text))
             places = np.array([[structure.place[node.id]] for node in layer])
-            self.layers.append(Block(places, "", self._node_text))
+            self.layers.append(
+                Block(
+                    places,
+                    counted(len(layer), "output") if layer is structure.outputs else "",
+                    self._node_text,
+                )
+            )
         outputs = self.layers[-1]
         outputs.names = [structure.name(node.id)[:40] for node in structure.outputs]
         outputs.label_width = min(max(map(width_of, outputs.names[:200])), 220) + 10
@@ -101,6 +110,11 @@ class Blocks:
                 block.show_values(outputs, float(np.abs(np.nan_to_num(outputs[block.cells])).max()))
             for block in self.matrices:
                 block.show_values(editor.network.effective)
+        changes = [
+            readings.change_since_start(editor, node) for node in self.structure.outputs[:_MOST_MARKED]
+        ]
+        self.layers[-1].show_changes(changes)
+        self.legend = next((readings.description(editor, ref) for ref in view.selection[-1:]), _LEGEND)
         chosen = [*(editor.stage.lit if editor.stage else view.selection)[-_MOST_MARKED:], editor.hover]
         marks: dict[Block, list[QRectF]] = {block: [] for block in self.layers + self.matrices}
         for ref in chosen:
@@ -160,7 +174,7 @@ class Blocks:
             for place, node in reversed(list(enumerate(structure.inputs))):
                 if (field := structure.field_of(node.id)) and field.pixel:
                     cells[field.pixel] = place
-        return Block(cells, f"{len(structure.inputs):,} inputs", self._node_text)
+        return Block(cells, counted(len(structure.inputs), "input"), self._node_text)
 
     def _fixed_width(self) -> float:
         strips = _STRIP * len(self.matrices) + _OUTPUT_STRIP + self.layers[-1].label_width
@@ -189,7 +203,9 @@ class Blocks:
             self._label.refresh(self.editor, dimmed=False, with_product=False, selected=True)
 
     def _node_text(self, place: int, width: float) -> str:
-        return readings.value_text(self.editor, self.structure.nodes[place], None if width > 64 else 3)
+        return readings.value_text(
+            self.editor, self.structure.nodes[place], 3 if look().digits <= DIGITS else None
+        )
 
     def _weight_text(self, index: int, width: float) -> str:
         network = self.editor.network

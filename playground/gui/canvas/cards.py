@@ -26,12 +26,13 @@ class Cards(Graph):
         structure = editor.structure
         roomy = not tight and (len(structure.layers) <= 2 or for_paper)
         cards = [
-            Card(editor, n, roomy=roomy, with_map=with_maps, with_target=with_targets)
+            Card(editor, n, roomy=roomy, with_map=with_maps, with_target=with_targets, for_paper=for_paper)
             for n in structure.nodes
         ]
         super().__init__(editor, cards, for_paper)
         self.weights = {
-            key: WeightItem(key, index, not tight) for index, key in enumerate(editor.network.parameter_keys)
+            key: WeightItem(key, index, not (tight or for_paper))
+            for index, key in enumerate(editor.network.parameter_keys)
         }
         self._padding = max((item.padding for item in self.weights.values()), default=0)
         self._least_product, self._least_fan = (

@@ -133,7 +133,8 @@ class Connect(Gesture):
             and not hit.on_heading
         ):
             self._ends = [own, hit.ref] if self._port.part == "out" else [hit.ref, own]
-            refusal = editing.why_not_connect(self.editor.structure, *self._ends)
+            if refusal := editing.why_not_connect(self.editor.structure, *self._ends):
+                self._ends = []
         self.canvas.show_overlay(Thread(self.canvas.mapToScene(self.start), end, refusal or ""))
 
     def finish(self) -> None:

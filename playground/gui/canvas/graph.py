@@ -36,6 +36,7 @@ class Graph:
         self.columns = layout.columns(self.structure)
         self.widths = [max(self.nodes[n.id].wanted.width() for n in layer) for layer in self.structure.layers]
         self.top = MARGIN + (HeadingItem.HEIGHT * magnified if self.headings else 0)
+        self.bottom = MARGIN / 2
         self._lit: tuple[Flags, Flags]
         self._lanes: dict[int, list[tuple[float, float]]] = {}
 
@@ -62,6 +63,8 @@ class Graph:
         chosen = set(stage.lit if stage else editor.view.selection)
         for node_id, item in self.nodes.items():
             item.refresh(editor, node_id in chosen)
+            if change & Change.SELECTION:
+                item.setZValue(3 if node_id in chosen and node_id in editor.document.offsets else 1)
         self._refresh_weights(lit, picked)
         if change & Change.VIEW:
             buttons = not (
@@ -111,13 +114,13 @@ class Graph:
         return [_LANE if slot.is_lane else self._slot_height(slot.node_id) for slot in column]
 
     def _least_height(self) -> float:
-        return self.top + max(sum(self._heights(column)) for column in self.columns) + MARGIN / 2
+        return self.top + max(sum(self._heights(column)) for column in self.columns) + self.bottom
 
     def _place_nodes(self, lefts: Sequence[float], height: float, lane_lead: float, pitch: float) -> None:
         """`lane_lead` is how far before a column a lane starts, and `pitch` the room for a heading."""
         offsets, self._lanes = self.editor.document.offsets, {}
         for at, (column, left, width) in enumerate(zip(self.columns, lefts, self.widths, strict=True)):
-            centres = layout.spread(self._heights(column), height - self.top - MARGIN / 2)
+            centres = layout.spread(self._heights(column), height - self.top - self.bottom)
             for slot, centre in zip(column, centres, strict=True):
                 y, item = self.top + centre, self.nodes[slot.node_id]
                 if slot.is_lane:
@@ -137,10 +140,10 @@ class Graph:
                 )
 
     def _heading_text(self, layer: int, room: float) -> str:
-        text = readings.layer_text(self.structure.layers[layer])
-        return (
-            text if width_of(text) + 2 * HeadingItem.BUTTON + 4 <= room / self.magnified else text.split()[0]
-        )
+        neurons = self.structure.layers[layer]
+        text, room = readings.layer_text(neurons), room / self.magnified - 2 * HeadingItem.BUTTON - 4
+        forms = (f"{text} neuron{'s' * (len(neurons) > 1)}", text)
+        return next((form for form in forms if width_of(form) <= room), str(len(neurons)))
 
     def _approach(self, key: Key) -> Route:
         """From a weight's source, through the lanes of any layers that it skips."""

@@ -28,6 +28,7 @@ class Block(Item):
         self.label_width = 0.0
         self._image = QImage()
         self._values: Floats | None = None
+        self._changes: list[float] = []
         self._marks: list[QRectF] = []
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
 
@@ -42,12 +43,17 @@ class Block(Item):
         self._values = values
         shown = np.append(values, 0.0)[self.cells]
         sizes = np.abs(shown[np.isfinite(shown)])
-        # A few large weights should not wash out the rest.
-        self._image = heat_image(
-            shown
-            / (limit or min(sizes.max(initial=0), 4 * sizes.sum() / max(np.count_nonzero(sizes), 1)) or 1)
-        )
+        with np.errstate(all="ignore"):
+            typical = sizes.sum() / max(np.count_nonzero(sizes), 1)
+            # A few large weights should not wash out the rest.
+            self._image = heat_image(shown / (limit or min(sizes.max(initial=0), 4 * typical) or 1))
         self.update()
+
+    def show_changes(self, changes: list[float]) -> None:
+        """Since the start, for the first rows."""
+        if changes != self._changes:
+            self._changes = changes
+            self.update()
 
     def mark(self, areas: list[QRectF]) -> None:
         if areas != self._marks:
@@ -92,6 +98,14 @@ class Block(Item):
         write(painter, under, self.caption, theme.muted, CENTRE, bold=False)
         size = min(TEXT, int(height) - 1)
         for row in rows if size >= 9 else ():
+            if row < len(self._changes) and (change := self._changes[row]):
+                write(
+                    painter,
+                    QRectF(3, row * height, 12, height),
+                    "▲" if change > 0 else "▼",
+                    theme.text,
+                    size=9,
+                )
             if self.names:
                 write(
                     painter,

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from playground.core import editing
 from playground.core.controls import is_locked
 from playground.core.structure import Ref
-from playground.gui.canvas.parts import Part
-from playground.gui.canvas.readings import quantity_of
+from playground.gui.canvas.parts import TEXT, Part
+from playground.gui.canvas.readings import quantity_of, typed_field
 from playground.gui.editor import Change
-from playground.gui.theme import px
+from playground.gui.theme import look, px
+from playground.gui.widgets.number_box import finish_typing
 from playground.gui.widgets.quantity_box import QuantityBox, TargetBox
 
 if TYPE_CHECKING:
@@ -51,6 +52,22 @@ class InPlace(QObject):
         box.installEventFilter(self)
         self._open(box, node_id, "body")
 
+    def edit_next(self, forward: bool) -> bool:
+        """Inputs come first, and then the weights neuron by neuron. Gives whether a box was open."""
+        box, structure, (ref, _) = self.box, self._editor.structure, self._over
+        if box is None:
+            return False
+        finish_typing()
+        self.finish()
+        if isinstance(box, QuantityBox):
+            inputs = [node.id for node in structure.inputs if typed_field(structure, node) is not None]
+            place = (len(inputs) + structure.index(ref) if isinstance(ref, tuple) else inputs.index(ref)) + (
+                1 if forward else -1
+            )
+            if 0 <= place < len(inputs) + len(structure.sources):
+                self.edit_value(inputs[place] if place < len(inputs) else structure.key(place - len(inputs)))
+        return True
+
     def refresh(self, change: Change) -> None:
         if self.box and change & (Change.STRUCTURE | Change.OPENED):
             self._close()
@@ -61,7 +78,9 @@ class InPlace(QObject):
         """Keeps the box over its number when the drawing moves."""
         if self.box and (area := self._canvas.drawing.rect_of(*self._over)):
             over = self._canvas.mapFromScene(area).boundingRect()
-            place = QRect(0, 0, max(over.width(), px(100)), self.box.sizeHint().height())
+            line = self.box.sizeHint().height()
+            fills = not isinstance(self.box, QLineEdit) and over.height() < 3 * line
+            place = QRect(0, 0, max(over.width() + 4, px(100)), max(line, over.height() + 4 if fills else 0))
             place.moveCenter(over.center())
             if isinstance(self.box, QLineEdit):
                 place.moveTop(over.top() + 2)
@@ -99,6 +118,8 @@ class InPlace(QObject):
         self._canvas.reveal(ref)
         self.box, self._over = box, (ref, part)
         box.setParent(self._canvas)
+        size = round(TEXT * max(self._canvas.transform().m11(), look().zoom))  # As large as what it covers.
+        box.setStyleSheet(f"QAbstractSpinBox, QLineEdit {{ font-size: {size}px; }}")
         self.follow()
         box.show()
         box.setFocus()

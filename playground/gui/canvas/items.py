@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
+from playground.core.controls import is_locked
 from playground.core.cover import COVERED
 from playground.core.structure import Key
 from playground.gui.canvas import parts
@@ -58,6 +59,7 @@ class WeightFace(NamedTuple):
     dimmed: bool
     off: bool
     frozen: bool
+    locked: bool
 
 
 class WeightItem(Item):
@@ -93,6 +95,7 @@ class WeightItem(Item):
                 dimmed,
                 off,
                 self.key in network.frozen,
+                is_locked(editor.view, self.key),
             )
         )
 
@@ -105,11 +108,21 @@ class WeightItem(Item):
         face: WeightFace = self.face
         theme = colours()
         edge = theme.accent if face.selected else theme.faint if face.off else theme.of_sign(face.value)
-        pen = QPen(faded(edge, 0.35 if face.dimmed else 1), 2 if face.selected or face.hovered else 1.2)
+        pen = QPen(
+            faded(edge, 0.3 if face.dimmed or face.locked else 1), 2 if face.selected or face.hovered else 1.2
+        )
         if face.off:
             pen.setStyle(Qt.PenStyle.DotLine)
         radius = 6 if self.key[0] is None else area.height() / 2
-        fill = theme.tint if face.hovered else theme.line if face.frozen else theme.surface
+        fill = (
+            theme.tint
+            if face.hovered
+            else theme.line
+            if face.frozen
+            else theme.canvas
+            if face.locked
+            else theme.surface
+        )
         parts.outline(painter, area, radius, fill, pen)
         room = area.adjusted(7, 0, 7 - self.padding, 0)
         colour = theme.accent if face.selected else theme.muted if face.off else theme.text
@@ -119,7 +132,7 @@ class WeightItem(Item):
             painter.drawLine(
                 QPointF(room.right() - used, area.center().y()), QPointF(room.right(), area.center().y())
             )
-        if self._arrows:
+        if self._arrows and not face.locked:
             parts.arrows(painter, QPointF(area.right() - ARROWS / 2 - 2, area.center().y()), theme.muted)
         if face.frozen:
             _padlock(painter, QPointF(area.left() + 3, area.top() + 2))

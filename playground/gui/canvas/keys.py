@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 KEYS = (
     ("Arrows", "Select the next node or weight"),
     ("Enter, or a digit", "Type the selected number; Enter on a neuron renames it"),
+    ("Tab, while typing", "Keep the number and type the next"),
     ("Shift+Up, Shift+Down", "Step the selected number"),
     ("Ctrl+Arrows", "Move the selected nodes"),
     ("Menu, or Shift+F10", "Open the menu of what is selected, with Connect to"),
@@ -46,9 +47,11 @@ def press_key(canvas: "Canvas", event: QKeyEvent) -> bool:
             if quantity is not None and down:
                 canvas.step(quantity, -down, ("step", quantity))
         else:
-            editor.select([structure.inputs[0].id if ref is None else neighbour(structure, ref, right, down)])
+            editor.select([canvas.last_place() if ref is None else neighbour(structure, ref, right, down)])
         return True
-    if event.key() == Qt.Key.Key_Escape and ref is not None:
+    if event.key() == Qt.Key.Key_F10 and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        canvas.show_menu()  # Only Windows turns these keys into a request for the menu.
+    elif event.key() == Qt.Key.Key_Escape and ref is not None:
         editor.select([])
     elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and ref is not None:
         canvas.activate(ref)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
+from playground.core.controls import is_locked
 from playground.core.numbers import OVERFLOW
 from playground.core.structure import Node
 from playground.gui.canvas import parts, readings
@@ -24,6 +25,7 @@ class NodeFace(NamedTuple):
     change: float
     selected: bool
     hovered: bool
+    locked: bool = False
 
 
 class NodeItem(Item):
@@ -40,7 +42,8 @@ class NodeItem(Item):
         self.node = node
         self.name = editor.structure.name(node.id)
         self.unit = editor.structure.unit(node.id)[:16]
-        self.typed = readings.typed_field(editor.structure, node) is not None
+        self._field = readings.typed_field(editor.structure, node)
+        self.typed = self._field is not None
         self.map: tuple[QImage, QRectF] | None = None  # All the nodes' maps, and this one's part.
         self.setZValue(1)
 
@@ -99,8 +102,11 @@ class NodeItem(Item):
 class Card(NodeItem):
     _MAP = 40
 
-    def __init__(self, editor: Editor, node: Node, *, roomy: bool, with_map: bool, with_target: bool) -> None:
+    def __init__(
+        self, editor: Editor, node: Node, *, roomy: bool, with_map: bool, with_target: bool, for_paper: bool
+    ) -> None:
         super().__init__(editor, node)
+        self._for_paper = for_paper
         self.lines = name_lines(self.name, 135 if roomy else 105)
         self.with_working = readings.has_working(node)
         self.with_target = with_target and node.role == "output"
@@ -144,6 +150,7 @@ class Card(NodeItem):
             readings.change_since_start(editor, self.node),
             selected,
             editor.hover == self.node.id,
+            self._field is not None and is_locked(editor.view, self._field),
         )
         self.show_face(face)
 
@@ -154,7 +161,7 @@ class Card(NodeItem):
         for number, line in enumerate(self.lines):
             write(painter, QRectF(_PAD, 7 + number * LINE, width, LINE), line, theme.muted)
         box = self._local("value")
-        if self.typed:
+        if self.typed and not (face.locked or self._for_paper):
             parts.outline(painter, box, 5, None, QPen(QColor(theme.outline), 1))
             write(painter, box.adjusted(3, 0, -ARROWS, 0), face.value, theme.text, RIGHT, self.big)
             parts.arrows(painter, QPointF(box.right() - ARROWS / 2, box.center().y()), theme.muted)
@@ -178,7 +185,7 @@ class Card(NodeItem):
             size = min(width_of(text) + 14, area.width() - 8)
             parts.bubble(
                 painter,
-                QRectF(area.right() - size - 4, -11, size, 19),
+                QRectF(area.right() - size - 4, -12, size, 18),
                 text,
                 theme.of_sign(face.change),
                 theme.on_accent,

@@ -33,8 +33,11 @@ def paint_stage(painter: QPainter, drawing: Drawing, editor: Editor, travelled: 
         area = QRectF(0, 0, width_of(note) + 10, 19)
         if isinstance(ref, tuple):  # After the weight, where its product stood, and short of its neuron.
             room = neuron.left() - anchor.right() - 6 if (neuron := drawing.rect_of(ref[1])) else 0
-            area.setWidth(min(area.width(), max(room, 0.7 * area.width())))
             area.moveTopLeft(QPointF(anchor.right() + 1, anchor.center().y() - 9.5))
+            if 0.85 * area.width() <= room:
+                area.setWidth(min(area.width(), room))
+            else:  # Too long for there, so it takes the weight's own place.
+                area.moveRight(anchor.right() + max(room, 0))
         else:
             area.moveCenter(QPointF(anchor.center().x(), anchor.bottom() + 6))
         fill, ink = (theme.accent, theme.on_accent) if ref in stage.lit else (theme.tint, theme.accent)

@@ -18,7 +18,8 @@ _ROOM = QSizeF(1200, 760)
 _MARGIN = 10
 
 
-def network_picture(document: Document, view: View) -> Picture:
+def network_picture(document: Document, view: View, spread: float = 1.45) -> Picture:
+    """`spread` is its width, against the least that it could have."""
     paper = Look(replace(LIGHT, canvas=LIGHT.surface), digits=look().digits)
     with using(paper):
         editor = Editor(replace(document, view=view.within(document.structure)))
@@ -27,7 +28,7 @@ def network_picture(document: Document, view: View) -> Picture:
         scene.fit(_ROOM, 1.0)
         # A small network needs less than a whole page, and looks lost on one.
         least = scene.drawing.least_size()
-        scene.fit(QSizeF(max(1.45 * least.width(), 720), max(1.25 * least.height(), 300)), 1.0)
+        scene.fit(QSizeF(max(spread * least.width(), 720), max(1.25 * least.height(), 300)), 1.0)
     area = scene.sceneRect().adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN + LINE)
 
     def paint(painter: QPainter) -> None:

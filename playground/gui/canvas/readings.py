@@ -136,7 +136,7 @@ def lit(editor: Editor) -> tuple[Flags, Flags]:
 
 LINE_MEANINGS = {
     "share": "share of the sum",
-    "weight": "size of the weight",
+    "weight": "weight’s size",
     "sensitivity": "how strongly the weight moves {}",
 }
 
@@ -151,7 +151,8 @@ def line_strengths(editor: Editor) -> tuple[Floats, str]:
         if meaning == "share":
             sizes = np.abs(editor.result.products)
             totals = np.bincount(structure.destination_places, sizes, len(structure.nodes))
-            return np.nan_to_num(sizes / totals[structure.destination_places]), LINE_MEANINGS["share"]
+            shares = np.where(sizes > 0, np.fmin(sizes / totals[structure.destination_places], 1), 0)
+            return shares, LINE_MEANINGS["share"]
         if meaning == "weight":
             sizes = np.abs(editor.network.effective)
             return sizes / max(sizes[~structure.is_bias].max(initial=0), 2.0), LINE_MEANINGS["weight"]

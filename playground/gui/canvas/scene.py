@@ -113,7 +113,7 @@ class NetworkScene(QGraphicsScene):
                 if self._fitting(drawing) * zoom < _SMALLEST_SCALE:
                     break
                 readable.append((self._fitting(drawing) * zoom * drawing.magnified * TEXT, drawing))
-                if readable[-1][0] >= look().smallest:
+                if readable[-1][0] >= (look().smallest or _SMALLEST_SCALE * TEXT * look().zoom):
                     return drawing
         if readable:
             return max(readable, key=lambda pair: pair[0])[1]

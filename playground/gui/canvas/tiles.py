@@ -9,7 +9,7 @@ from playground.core.structure import Key
 from playground.gui.canvas.graph import MARGIN, Graph
 from playground.gui.canvas.items import WeightItem
 from playground.gui.canvas.nodes import Tile
-from playground.gui.canvas.parts import LINE, width_of
+from playground.gui.canvas.parts import LINE
 from playground.gui.editor import Editor
 
 _LEAST_GAP, _MOST_GAP = 24, 190
@@ -37,6 +37,7 @@ class Tiles(Graph):
         ]
         super().__init__(editor, tiles, for_paper, magnified)
         self._least_gap = max(_LEAST_GAP, 54 * magnified - min(self.widths)) if self.headings else _LEAST_GAP
+        self.bottom += 16  # For the label of a bias.
         self._scene, self._gap = scene, 0.0
         self._left = MARGIN + max(self.nodes[node.id].reach[0] for node in structure.inputs)
         self._right = MARGIN + max(self.nodes[node.id].reach[1] for node in structure.outputs)
@@ -100,15 +101,11 @@ class Tiles(Graph):
         return list(dict.fromkeys(keys))
 
     def _label_area(self, item: WeightItem) -> QRectF:
-        source, destination = item.key
-        height = WeightItem.HEIGHT
-        width = min(max(self._gap - 8, 72), 96) + (width_of("bias") - 8 if source is None else 0)
+        """Beside the weight's source. A bias stands under the weights that it is added to."""
+        source, neuron = item.key
+        height, width = WeightItem.HEIGHT, min(max(self._gap - 8, 72), 96)
         if source is None:
-            body = self.nodes[destination].body
-            if self.nodes[destination].node.role == "output":
-                return QRectF(body.left(), body.top() - height - 2, width, height)
-            return QRectF(
-                body.right() + 3, body.center().y() - height / 2, min(width, max(self._gap - 6, 72)), height
-            )
+            before = self.nodes[self.structure.layers[self.nodes[neuron].node.layer - 1][-1].id].body
+            return QRectF(before.right() + 4, before.center().y() + height / 2 + 3, width + 16, height)
         body = self.nodes[source].body
         return QRectF(body.right() + 4, body.center().y() - height / 2, width, height)

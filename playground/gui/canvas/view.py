@@ -21,7 +21,7 @@ from playground.core.structure import Ref
 from playground.gui.canvas import gestures, pointer, readings
 from playground.gui.canvas.blocks import Blocks
 from playground.gui.canvas.in_place import InPlace
-from playground.gui.canvas.keys import press_key
+from playground.gui.canvas.keys import neighbour, press_key
 from playground.gui.canvas.overlay import Thread, paint_band, paint_stage, paint_thread
 from playground.gui.canvas.parts import Drawing, Hit
 from playground.gui.canvas.scene import NetworkScene
@@ -45,7 +45,7 @@ class Canvas(QGraphicsView):
         self.zoom = 1.0
         self._gesture: gestures.Gesture | None = None
         self.overlay: Thread | QRectF | None = None
-        self._stepper = Stepper()
+        self._stepper, self._trail = Stepper(), list[Ref]()
         self._drawn = self._keyboard_focus = False
         self._travel = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=900)
         self._travel.valueChanged.connect(self._repaint)
@@ -73,6 +73,7 @@ class Canvas(QGraphicsView):
             self.setBackgroundBrush(QColor(colours().canvas))
         if change & Change.OPENED:
             self.zoom = self.network_scene.zoom = 1.0
+            self._trail = []
         self.in_place.refresh(change)
         self.network_scene.room = QSizeF(self.size())
         if self.network_scene.refresh(change):
@@ -84,8 +85,11 @@ class Canvas(QGraphicsView):
                 self._travel.start()
         if change & Change.COVER or self.editor.stage:
             self._repaint()
-        if change & Change.SELECTION and self.editor.view.selection and not self._gesture:
-            self.reveal(self.editor.view.selection[-1])
+        if change & Change.SELECTION and self.editor.view.selection:
+            ref = self.editor.view.selection[-1]
+            self._trail = [neighbour(self.editor.structure, ref, *way) for way in ((0, -1), (0, 1), (1, 0))]
+            if not self._gesture:
+                self.reveal(ref)
         self.in_place.follow()
 
     def zoom_by(self, factor: float, at: QPointF | None = None) -> None:
@@ -134,6 +138,17 @@ class Canvas(QGraphicsView):
             self.in_place.edit_value(ref)
         elif isinstance(ref, int):
             self.in_place.edit_name(ref)
+
+    def show_menu(self) -> None:
+        area = next((self.drawing.rect_of(ref) for ref in self.editor.view.selection[-1:]), None)
+        self.menu_wanted.emit(
+            self.mapToGlobal(self.mapFromScene(area.center()) if area else self.rect().center())
+        )
+
+    def last_place(self) -> Ref:
+        """Where the arrow keys go on from, when what was selected has been deleted or let go."""
+        structure = self.editor.structure
+        return next(filter(structure.has, self._trail), structure.inputs[0].id)
 
     def show_overlay(self, shape: Thread | QRectF | None) -> None:
         self.overlay = shape
@@ -211,16 +226,18 @@ class Canvas(QGraphicsView):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        selection, at = self.editor.view.selection, event.globalPos()
-        if event.reason() == QContextMenuEvent.Reason.Mouse:
-            hit = self._hit(event.pos())
-            if hit and hit.on_heading:
-                pointer.select_layer(self.editor, hit.ref)
-            elif not hit or hit.ref not in selection:
-                self.editor.select([hit.ref] if hit else [])
-        elif selection and (area := self.drawing.rect_of(selection[-1])):
-            at = self.mapToGlobal(self.mapFromScene(area.center()))
-        self.menu_wanted.emit(at)
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            self.show_menu()
+            return
+        hit = self._hit(event.pos())
+        if hit and hit.on_heading:
+            pointer.select_layer(self.editor, hit.ref)
+        elif not hit or hit.ref not in self.editor.view.selection:
+            self.editor.select([hit.ref] if hit else [])
+        self.menu_wanted.emit(event.globalPos())
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return self.in_place.edit_next(forward) or super().focusNextPrevChild(forward)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:

@@ -65,6 +65,6 @@ class Changes(Follower):
     def refresh(self, change: Change) -> None:
         self._card.setVisible("changes" not in self.editor.view.hidden)
         text = summary(self.editor.document)
-        self._summary.setText(text or "Nothing has changed")
+        self._summary.setText(text or "No number has changed")
         for each in self._buttons:
             each.setEnabled(bool(text))

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
 
 from playground.core import editing
@@ -14,7 +16,7 @@ from playground.gui import building
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.widgets.basics import STRETCH, Choice, button, column, heading, label, row
-from playground.gui.widgets.number_box import NumberBox
+from playground.gui.widgets.number_box import NumberBox, is_undo_or_redo
 from playground.gui.widgets.quantity_box import TargetBox
 
 _MORE = "more"
@@ -26,14 +28,25 @@ class _TextBox(QLineEdit):
     def __init__(self, name: str, apply: Callable[[int, str], None]) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._apply, self._node_id = apply, 0
+        self._apply, self._node_id, self._shown = apply, 0, ""
         self.editingFinished.connect(self.finish)
 
     def show_text(self, node_id: int, text: str) -> None:
         if not self.isModified() or node_id != self._node_id:
-            self._node_id = node_id
+            self._node_id, self._shown = node_id, text
             self.setText(text)
             self.setCursorPosition(0)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if event.key() == Qt.Key.Key_Escape and self.isModified():
+                self.setText(self._shown)
+                event.accept()
+                return True
+            if is_undo_or_redo(event) and not self.isModified():
+                event.ignore()
+                return True
+        return super().event(event)
 
     def finish(self) -> None:
         if self.isModified():
@@ -158,13 +171,15 @@ class Details(Follower):
             if (every or c.common) and (node.role == "output" or not c.joint)
         ]
         self._activation.set_options(curves if every else [*curves, ("More…", _MORE)])
-        self._activation.set_value(activation.name)
+        mixed = len({self.editor.structure.node(n).activation.name for n in self._neurons()}) > 1
+        self._activation.setPlaceholderText("Mixed")
+        self._activation.set_value(None if mixed else activation.name)
         self._at_zero.set_value(activation.curve.parameter)
         self._leak.setValue(activation.curve.parameter)
         for control in (self._activation, self._at_zero, self._leak):
             control.setEnabled("activations" not in locked)
         self._formula.setText(f"Output: {activation.formula}")
-        self._formula.setVisible(activation.name != "linear")
+        self._formula.setVisible(activation.name != "linear" and not mixed)
 
     def _neurons(self) -> list[int]:
         return [node.id for node in building.selected_nodes(self.editor) if node.role != "input"] or [
@@ -205,6 +220,13 @@ class Details(Follower):
 
     def _set_range(self) -> None:
         low, high = (None if math.isnan(end.value()) else end.value() for end in (self._low, self._high))
+        field = (
+            self.editor.structure.field_of(self._node.id)
+            if self.editor.structure.has(self._node.id)
+            else None
+        )
+        if field and low is not None and high is not None and low >= high:  # The other end gives way.
+            low, high = (low, None) if low != field.low else (None, high)
         self._change_field("Change range", self._node.id, low=low, high=high)
 
     def _change_field(self, action: str, node_id: int, **changes: object) -> None:

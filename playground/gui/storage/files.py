@@ -2,10 +2,11 @@
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox
@@ -24,6 +25,8 @@ from playground.gui.widgets.number_box import finish_typing
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
+
+Stamp: TypeAlias = tuple[int, int] | None
 
 _WORK = Change.VALUES | Change.START | Change.LAYOUT | Change.DATA | Change.SETTINGS | Change.LESSON
 _KEEP_AFTER_MS = 1000
@@ -45,6 +48,7 @@ class Files(QObject):
         self._original: Document | None = None  # Of the example.
         self._saved: Document | None = self._editor.document
         self._kept = self._editor.document
+        self._stamp: Stamp = None  # Of the file, or the kept example, when this window last read or wrote it.
         self._slot = autosave.Slot()
         self._writer = ThreadPoolExecutor(1)  # A slow disk must not hold up the next keystroke.
         self._writing: Future[bool] | None = None
@@ -60,14 +64,17 @@ class Files(QObject):
 
     @property
     def unsaved(self) -> bool:
+        return not self.example and self._differs_from_saved()
+
+    def _differs_from_saved(self) -> bool:
         document = self._editor.document
-        if self.example or document is self._saved:
+        if document is self._saved:
             return False
         if self._saved is None:
             return True
-        return replace(document, view=self._saved.view) != self._saved and not only_turned(
-            self._saved, document
-        )
+        if document.progress is self._saved.progress:  # No page has been turned, which is quicker to compare.
+            return replace(document, view=self._saved.view) != self._saved
+        return not only_turned(self._saved, document)
 
     def choose_and_open(self) -> None:
         from playground.formats.tables import TABLE_SUFFIXES
@@ -88,7 +95,11 @@ class Files(QObject):
         if isinstance(source, str) and source in example_ids():
             return self._open_example(source)
         path = None if isinstance(source, str) and is_link(source) else Path(source).absolute()
-        if path and path.suffix and path.suffix.lower() not in (native.SUFFIX, sources.ONNX_SUFFIX):
+        if (
+            path
+            and path.suffix
+            and path.suffix.lower() not in (native.SUFFIX, sources.ONNX_SUFFIX, ".json", ".bak")
+        ):
             from playground.gui.table_import import open_table
 
             open_table(self._window, path, preview=self._window.isVisible())
@@ -141,10 +152,10 @@ class Files(QObject):
         finish_typing()
         self._keep()
         kept = self._wait()
-        if self.unsaved or (self.example and not kept):
+        if self.unsaved or (not kept and self._differs_from_saved()):
             button = QMessageBox.StandardButton
             box = QMessageBox(
-                QMessageBox.Icon.Warning,
+                QMessageBox.Icon.NoIcon,
                 "Unsaved work",
                 "",
                 button.Save | button.Discard | button.Cancel,
@@ -153,16 +164,32 @@ class Files(QObject):
             box.setTextFormat(Qt.TextFormat.PlainText)
             box.setText(f"Save the changes to {self.name[:80]}?")
             box.setDefaultButton(button.Save)
+            box.button(button.Discard).setText("&Don’t save")
             answer = box.exec()
             box.deleteLater()
             if answer != button.Discard and not (answer == button.Save and self.save()):
                 return False
         return True
 
+    def share_example(self) -> None:
+        """As a window loses or gains the focus, so that two windows on one example add to each other's edits."""
+        if self.example is None or self._original is None:
+            return
+        self._keep()
+        self._wait()
+        kept = kept_examples.kept_path(self.example)
+        if (stamp := _stamp_of(kept)) != self._stamp:
+            with suppress(Refusal):
+                document = sources.read_native(kept) if stamp else self._original
+                self._stamp, self._kept = stamp, document
+                self._editor.apply(document, "Edit in another window", view=document.view, locks=False)
+                self.moved.emit()
+
     def close(self) -> None:
         self._timer.stop()
         self._editor.changed.disconnect(self._note)
         self._writer.shutdown()
+        self._original = None
         self._slot.clear()
 
     def _open_example(self, example: str) -> bool:
@@ -171,10 +198,11 @@ class Files(QObject):
             return False
         kept, problem = kept_examples.kept_path(example), None
         try:
-            document = sources.read_native(kept) if kept.exists() else original
+            document = sources.read_native(kept) if _stamp_of(kept) else original
         except Refusal as refusal:
             problem = f"This is the original example, and your edits are set aside. {refusal}"
-            kept.replace(kept.with_suffix(".unreadable"))
+            with suppress(OSError):
+                kept.replace(kept.with_suffix(".unreadable"))
         self._adopt(document, example=example, original=original)
         remember("last_example", example)
         if problem:
@@ -191,7 +219,7 @@ class Files(QObject):
     ) -> None:
         self._wait()
         self._slot.clear()
-        self._writing = None
+        self._writing, self._stamp = None, _stamp_of(kept_examples.kept_path(example) if example else path)
         self.path, self._name, self.example, self._original = path, name, example, original
         self._saved = self._kept = document
         self._editor.open(document)
@@ -203,6 +231,11 @@ class Files(QObject):
         try:
             if document.lesson.handout and self._is_handout(path):
                 raise Refusal(f"{path.name} is the handout itself. Save your work under another name.")
+            if path == self.path and _stamp_of(path) not in (self._stamp, None):
+                self._stamp = _stamp_of(path)
+                raise Refusal(
+                    f"{path.name} was changed elsewhere since it was opened. Save again to replace it."
+                )
             sources.save(self._editor.snapshot(), path)
         except Refusal as refusal:
             self._editor.notify(str(refusal), way_out=("Save as…", self.save_as))
@@ -217,6 +250,7 @@ class Files(QObject):
             None,
             document,
         )
+        self._stamp = _stamp_of(path)
         _add_recent(path)
         self._update_marks()
         self.moved.emit()
@@ -259,6 +293,8 @@ class Files(QObject):
             self._write_failed.emit(f"Your latest changes could not be kept automatically. {refusal}")
             return False
         self._write_seconds = time.thread_time() - started
+        if self.example:
+            self._stamp = _stamp_of(kept_examples.kept_path(self.example))
         return True
 
     def _wait(self) -> bool:
@@ -269,6 +305,12 @@ class Files(QObject):
         name = self.example or str(self.path or "")
         if name and kept_examples.update_marks(name, self._editor.document, self._original):
             self.moved.emit()
+
+
+def _stamp_of(path: Path | None) -> Stamp:
+    with suppress(OSError):
+        return (status.st_mtime_ns, status.st_size) if path and (status := path.stat()) else None
+    return None
 
 
 def recent_files() -> list[Path]:

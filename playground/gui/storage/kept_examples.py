@@ -21,7 +21,7 @@ def write(example: str, document: Document) -> None:
 
 
 def forget(example: str) -> None:
-    with suppress(FileNotFoundError):
+    with suppress(OSError):
         kept_path(example).unlink()
 
 

@@ -16,6 +16,9 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QVBoxLayout,
     QWidget,
 )
@@ -91,7 +94,7 @@ def menu_text(text: str) -> str:
 
 def breakable(text: str) -> str:
     """Lets a wrapping label break a long name that has no spaces."""
-    return re.sub(r"(\S{4,}?_(?=\S{4})|\S{13}(?=\S{3}))", "\\1\u200b", text)
+    return re.sub(r"(\S{4,}?_(?=\S{4})|\S{9}(?=\S{5}))", "\\1\u200b", text)
 
 
 def set_property(widget: QWidget, name: str, value: object) -> None:
@@ -167,6 +170,17 @@ class Choice(QComboBox):
         metrics = self.fontMetrics()
         widest = max((metrics.horizontalAdvance(text) for text, _ in self._options[:50]), default=0)
         return QSize(min(widest, 18 * metrics.height()) + 44, super().sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt's own, but a text that does not fit ends in … rather than in half a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        room = self.width() - 34 - (0 if option.currentIcon.isNull() else option.iconSize.width() + 4)
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))

@@ -1,17 +1,34 @@
-"""A short message right under the control that it is about."""
+"""A short message right under the control that it is about. The next key or click takes it away."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from playground.gui.theme import px
-from playground.gui.widgets.basics import label
 
-_NAME = "hint"
+_MOVING_ON = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Shortcut, QEvent.Type.Wheel)
+
+
+class Hint(QLabel):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setObjectName("hint")
+        self.setProperty("role", "hint")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        if app := QApplication.instance():
+            (app.installEventFilter if visible else app.removeEventFilter)(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _MOVING_ON:
+            self.hide()
+        return False
 
 
 def show_hint(control: QWidget, text: str) -> None:
     window = control.window()
-    hint = window.findChild(QLabel, _NAME, Qt.FindChildOption.FindDirectChildrenOnly) or _new_hint(window)
+    hint = _hint_of(window) or Hint(window)
     hint.setText(text)
     hint.ensurePolished()
     width = min(px(260), window.width())
@@ -23,20 +40,13 @@ def show_hint(control: QWidget, text: str) -> None:
     hint.show()
     hint.raise_()
     control.setAccessibleDescription(text)
-    for timer in hint.findChildren(QTimer):
-        timer.start()
 
 
 def hide_hint(control: QWidget) -> None:
-    if hint := control.window().findChild(QLabel, _NAME, Qt.FindChildOption.FindDirectChildrenOnly):
+    if hint := _hint_of(control.window()):
         hint.hide()
     control.setAccessibleDescription("")
 
 
-def _new_hint(window: QWidget) -> QLabel:
-    hint = label(role="hint", wrap=True)
-    hint.setObjectName(_NAME)
-    hint.setParent(window)
-    hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-    QTimer(hint, singleShot=True, interval=6000).timeout.connect(hint.hide)
-    return hint
+def _hint_of(window: QWidget) -> Hint | None:
+    return window.findChild(Hint, options=Qt.FindChildOption.FindDirectChildrenOnly)

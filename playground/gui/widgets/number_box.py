@@ -20,13 +20,28 @@ _UNFINISHED = re.compile(
 
 def read_number(text: str) -> float:
     """Text that a user typed or pasted, read by the habits of their locale."""
-    return parse_number(text, QLocale().decimalPoint() == ",")
+    return parse_number(text, writes_decimal_commas())
+
+
+def writes_decimal_commas() -> bool:
+    return QLocale().decimalPoint() == ","
+
+
+def is_undo_or_redo(event: QKeyEvent) -> bool:
+    return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+
+
+def _is_terminal_habit(event: QKeyEvent) -> bool:
+    """Under X11 a text box claims these for editing, though here they are commands."""
+    letters = (Qt.Key.Key_B, Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_K, Qt.Key.Key_U)
+    return event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in letters
 
 
 def finish_typing() -> None:
     """Commands call this first, so that none acts on a half-typed number."""
     if isinstance(box := QApplication.focusWidget(), NumberBox):
         box.finish()
+        box.finished.emit()
 
 
 class NumberBox(QAbstractSpinBox):
@@ -115,7 +130,7 @@ class NumberBox(QAbstractSpinBox):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+            if is_undo_or_redo(event) or _is_terminal_habit(event):
                 event.ignore()  # They belong to the window, not to this box's text.
                 return True
             if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) or (

@@ -50,7 +50,7 @@ class _Printer:
         self._begin_page()
         self._put(self._heading(answered))
         view = View(covered=frozenset() if answered else sheet.blanks)
-        self._put_picture(network_picture(sheet.document.pinned(), view))
+        self._put_picture(network_picture(sheet.document.pinned(), view, spread=1.05))
         for number, (title, equations) in enumerate(sections, 1):
             answers = (each.answer.slot for equation in equations for each in equation.sums)
             boxed = frozenset(slot for slot in answers if slot and sheet.is_blank(slot))
