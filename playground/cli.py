@@ -139,11 +139,7 @@ def _predict(options: argparse.Namespace) -> None:
         had_gaps = np.isnan(rows).any(axis=1)
         rows = document.data.filled(document.structure, rows)
         if filled := np.count_nonzero(had_gaps & ~np.isnan(rows).any(axis=1)):
-            _note(
-                [
-                    f"Gaps in {counted(filled, 'row')} were filled as in training, with the mean or commonest value."
-                ]
-            )
+            _note([f"Gaps in {counted(filled, 'row')} were filled as in training."])
     else:
         rows = np.array([_typed_row(document, options.input) if options.input else document.row])
     predictions, gaps = document.network.predict(rows), np.asarray(np.isnan(rows).any(axis=1))

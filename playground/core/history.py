@@ -71,7 +71,7 @@ class History:
         return self._past[-1].document
 
     def _interrupted(self, gesture: object) -> bool:
-        """Whether all that has come since this gesture's last record is more of a run that was already going."""
+        """Whether this gesture's last record was followed only by more of a run that was already going."""
         if gesture is None or self._gesture is None or len(self._past) < 3:
             return False
         return gesture == self._past[-2].gesture and self._gesture == self._past[-3].gesture and self._in_run

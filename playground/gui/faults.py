@@ -45,7 +45,7 @@ def reporting(handler: Callable[[_Widget, _Event], None]) -> Callable[[_Widget, 
 
 @contextmanager
 def resizes_held() -> Iterator[None]:
-    """One widget's redrawing can resize another that still shows the old document. That must wait its turn."""
+    """One widget's redrawing can resize another that still shows the old document. That has to wait."""
     _held.append({})
     try:
         yield

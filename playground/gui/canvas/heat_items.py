@@ -14,7 +14,7 @@ from playground.gui.canvas.parts import CENTRE, LINE, TEXT, write
 from playground.gui.theme import colours
 from playground.gui.widgets.heat import heat_image
 
-READABLE_CELL = (52.0, 22.0)
+READABLE_CELL = (76.0, 22.0)
 Cell = tuple[int, int]
 
 
@@ -114,7 +114,7 @@ class Block(Item):
                     theme.text,
                     size=size,
                 )
-            for column in columns if width >= 36 else ():
+            for column in columns if width >= 48 else ():
                 if (number := int(self.cells[row, column])) >= 0:
                     cell = QRectF(column * width + 2, row * height, width - 4, height)
                     write(painter, cell, self._text(number, width - 4), theme.text, CENTRE, size, bold=False)

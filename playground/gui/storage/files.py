@@ -172,7 +172,7 @@ class Files(QObject):
         return True
 
     def share_example(self) -> None:
-        """As a window loses or gains the focus, so that two windows on one example add to each other's edits."""
+        """When the focus moves, so that two windows on one example add to each other's edits."""
         if self.example is None or self._original is None:
             return
         self._keep()
