@@ -155,3 +155,34 @@ def test_mass_alone_confuses_adelie_with_chinstrap():
 
 def test_two_hidden_neurons_cannot_fence_in_the_circle():
     assert score(Screen("circle", 3).after(300)).train.accuracy < 0.95
+
+
+EXPLAINED_ON = {
+    "output": ("one-weight", 2),
+    "row": ("toes", 1),
+    "neuron": ("dot-product", 1),
+    "matrix": ("jogging", 5),
+    "layer": ("stacked", 1),
+    "linear": ("stacked", 3),
+    "bias": ("chance", 1),
+    "step": ("stop-or-go", 2),
+    "target": ("nand", 3),
+    "slope": ("slopes", 1),
+    "training": ("roll-downhill", 1),
+    "loss": ("roll-downhill", 2),
+    "gradient": ("roll-downhill", 4),
+    "learning rate": ("overshoot", 4),
+    "epoch": ("learn-to-stop", 2),
+    "pixel": ("digits", 1),
+}
+
+
+def test_no_term_is_used_before_the_page_that_explains_it():
+    first = {}
+    for example in example_ids():
+        for number, page in enumerate(playground.load(example).lesson.pages, 1):
+            asked = [page.question.explanation, *page.question.choices] if page.question else []
+            for term in EXPLAINED_ON:
+                if re.search(rf"\b{term}", " ".join([page.text, page.hint, *asked]), re.IGNORECASE):
+                    first.setdefault(term, (example, number))
+    assert first == EXPLAINED_ON

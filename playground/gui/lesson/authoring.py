@@ -203,6 +203,8 @@ class Writer(Follower):
             self._advice.setText("Arrange the screen as pupils should first see it, then choose Add page.")
         elif differs:
             self._advice.setText("The screen has changed. Use it for this page, or add it as a new page.")
+        elif page.question and page.question.kind == "guess":
+            self._advice.setText(self._flaw or "Pupils will find this screen, with the number covered.")
         else:
             self._advice.setText(self._flaw or "Pupils will find the page as it is on screen.")
 

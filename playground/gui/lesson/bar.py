@@ -1,6 +1,8 @@
 """The strip above the canvas: a page's text and task, or the document's story."""
 
+from collections.abc import Callable
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QLineEdit, QWidget
@@ -9,16 +11,28 @@ from playground.core.lessons.lesson import Page, current_page, is_done
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.lesson.parts import Dots, Paragraph
-from playground.gui.lesson.turning import is_writing, needs_name, restart_page, settle_view, turn_page
+from playground.gui.lesson.turning import (
+    is_previewing,
+    is_trying_out,
+    is_writing,
+    needs_name,
+    restart_page,
+    settle_view,
+    turn_page,
+)
 from playground.gui.theme import font, px
 from playground.gui.widgets.basics import LiveLabel, button, column, label, row
+
+if TYPE_CHECKING:
+    from playground.gui.library import Entry
 
 
 class LessonBar(Follower):
     follows = Change.LESSON | Change.LOOK
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, neighbour: "Callable[[int], Entry | None]") -> None:
         super().__init__(editor)
+        self._neighbour = neighbour
         self.setAccessibleName("Lesson")
         self._count, self._dots, self._note = label(role="selected"), Dots(), LiveLabel(role="muted")
         self._count.setAccessibleName("Page")
@@ -63,15 +77,22 @@ class LessonBar(Follower):
         self._count.setText(f"PAGE {place + 1} OF {len(pages)}")
         self._count.setAccessibleDescription(self._count.text().capitalize())
         self._dots.set_pages([is_done(document, each) for each in pages], place)
-        self._note.setText(document.title if self.editor.presenting else document.progress.pupil)
         self._show_buttons(place == 0, place == len(pages) - 1)
         self._show_task(page, afresh=bool(change & Change.OPENED))
 
     def _show_buttons(self, first: bool, last: bool) -> None:
-        lesson = self.editor.document.lesson
-        handout = lesson.handout
-        self._leave_preview.setVisible(bool(lesson.id) and self.editor.property("previewing") == lesson.id)
+        """Past the last page, a handout is saved, and a lesson in the library leads to the next one."""
+        document = self.editor.document
+        handout = document.lesson.handout
+        following = self._neighbour(1) if last and not (handout or is_trying_out(self.editor)) else None
+        title = document.title if self.editor.presenting else document.progress.pupil
+        self._note.setText(f"Next: {following.title}" if following else title)
+        self._leave_preview.setVisible(is_previewing(self.editor))
         self._back.setEnabled(not first)
+        goes_on = not last or handout or following is not None
+        if not goes_on and self._next.hasFocus():
+            self._back.setFocus()  # Qt would pass it to the library, where a key opens another example.
+        self._next.setEnabled(goes_on)
         self._next.setText("Save" if last and handout else "Next")
         self._next.setAccessibleName(self._next.text())
         for each in (self._back, self._next):
@@ -93,10 +114,17 @@ class LessonBar(Follower):
                 self._task_row.insertWidget(0, self._task, 1)
                 self._task.show()
                 self._lead_keyboard_to(self._task)
+        elif self._task and self._task.isAncestorOf(self.window().focusWidget()) and self._has_guessed(page):
+            self._next.setFocus()  # The box is about to go, and Qt would hand the focus to Back.
         self._hint_button.setVisible(bool(page and page.hint))
         self._restart.setVisible(bool(page and page.goal))
         self._tools.setVisible(bool(page and (page.hint or page.goal) and not unnamed))
         self._show_hint()
+
+    def _has_guessed(self, page: Page | None) -> bool:
+        return bool(
+            page and page.question and page.question.kind == "guess" and is_done(self.editor.document, page)
+        )
 
     def _lead_keyboard_to(self, task: QWidget) -> None:
         """Tab runs through the task and on to Next. An empty box takes the focus, unless a list is in use."""
@@ -118,9 +146,8 @@ class LessonBar(Follower):
     def _new_task(self, page: Page, unnamed: bool) -> QWidget | None:
         if not (unnamed or page.goal or page.question):
             return None
-        from playground.gui.lesson import (
-            tasks,  # The first screen has no task, so it does not wait for these.
-        )
+        # The first screen has no task, so it does not wait for these.
+        from playground.gui.lesson import tasks
 
         return tasks.NameTask(self.editor) if unnamed else tasks.create(self.editor, page)
 

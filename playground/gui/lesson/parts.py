@@ -12,9 +12,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
+from playground.core.structure import Structure
 from playground.gui.faults import reporting
 from playground.gui.theme import colours, px
 from playground.gui.widgets.basics import label
+
+_LONGEST_NAME = 16
+
+
+def short_name(structure: Structure, node_id: int) -> str:
+    name = structure.name(node_id)
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 class Paragraph(QScrollArea):

@@ -59,7 +59,7 @@ class Presenter(QObject):
         super().__init__(window)
         self._window, self._strip = window, PresentStrip(window)
         self._geometry, self._sizes = QByteArray(), list[tuple[QSplitter, list[int]]]()
-        self._was_writing = False
+        self._was_writing = self._moved = False
         self._screen: QScreen | None = None
         self._escape = QShortcut(Qt.Key.Key_Escape, window, self.stop, enabled=False)
         window.present_slot.addWidget(self._strip)
@@ -80,7 +80,8 @@ class Presenter(QObject):
             stop_writing(window)
         self._screen, self._geometry = screen, window.saveGeometry()
         self._sizes = [(each, each.sizes()) for each in window.findChildren(QSplitter) if all(each.sizes())]
-        if screen is not window.screen():
+        self._moved = screen is not window.screen()
+        if self._moved:
             window.showNormal()  # A maximised window does not move.
             window.setScreen(screen)
             window.move(screen.availableGeometry().topLeft())
@@ -88,7 +89,7 @@ class Presenter(QObject):
         window.appearance.apply()
         self._strip.show()
         self._escape.setEnabled(True)
-        window.showFullScreen()
+        window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
         window.focus_canvas()
         for watched in (window, self._rows):
             watched.installEventFilter(self)
@@ -103,8 +104,10 @@ class Presenter(QObject):
         self._strip.unfold()
         self._strip.hide()
         window.appearance.apply()
-        window.showNormal()
-        window.restoreGeometry(self._geometry)
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowFullScreen)
+        # On Wayland, resizing a window that is still maximised is a fatal protocol error.
+        if self._moved or not window.isMaximized():
+            window.restoreGeometry(self._geometry)
         for splitter, sizes in self._sizes:
             splitter.setSizes(sizes)
         if self._was_writing:

@@ -4,18 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QBoxLayout, QMenu, QPushButton, QWidget
 
 from playground.core.activations import CURVES, Activation
 from playground.core.controls import is_locked
+from playground.core.lessons.lesson import current_page
 from playground.core.structure import Ref
 from playground.gui import building
 from playground.gui.editor import Change
 from playground.gui.follower import Follower
 from playground.gui.inspector.rows import QuantityRow
-from playground.gui.lesson.turning import clear_answers
+from playground.gui.lesson.parts import short_name
 from playground.gui.panels import PANELS
 from playground.gui.widgets.basics import STRETCH, Choice, button, label, row
 from playground.gui.widgets.number_box import NumberBox
@@ -27,14 +28,17 @@ _MORE = (
     *("undo", "reset", "walk", None),
     *("add_input", "add_neuron", "add_layer", "add_output", None),
     *(f"panel.{kind.name}" for kind in PANELS),
-    *(None, "inspector"),
+    *(None, "inspector", "clear_answers"),
 )
 _MOST_SEARCHED = 100
-_LONGEST_NAME = 16
+_SETTINGS = {
+    "rate": ("Learning rate", "train.rate"),
+    "l2": ("L2 strength", "train.penalty"),
+}  # With what hides each.
 
 
 class PresentStrip(Follower):
-    """Shows the selected neuron's activation, or the learning rate while training, or else one number."""
+    """Shows the selected neuron's activation, or a setting while training, or else one number."""
 
     follows = Change.ALL & ~Change.HOVER
 
@@ -47,11 +51,12 @@ class PresentStrip(Follower):
             layout.setDirection(QBoxLayout.Direction.LeftToRight)
             layout.setStretch(0, 5)
             layout.setStretch(1, 2)
-        self._rate, self._activation = NumberBox("Learning rate", least=0), Choice("Activation")
-        self._rate.edited.connect(self._set_rate)
+        self._setting, self._setting_title = "rate", label()
+        self._amount, self._activation = NumberBox("Learning rate", least=0), Choice("Activation")
+        self._amount.edited.connect(self._set_amount)
         self._activation.chosen.connect(self._set_activation)
-        self._rate_row, self._activation_row = QWidget(), QWidget()
-        self._rate_row.setLayout(row(label("Learning rate"), self._rate, STRETCH))
+        self._setting_row, self._activation_row = QWidget(), QWidget()
+        self._setting_row.setLayout(row(self._setting_title, self._amount, STRETCH))
         self._activation_row.setLayout(row(label("Activation"), self._activation, STRETCH))
         self._cover = button("Cover", partial(editor.requested.emit, "cover"), "Cover or reveal the outputs")
         self._folded = ""
@@ -62,10 +67,9 @@ class PresentStrip(Follower):
         more.setMenu(menu)
         for name in _MORE:
             menu.addAction(window.commands[name]) if name else menu.addSeparator()
-        self._clear = menu.addAction("Clear the answers", partial(clear_answers, editor))
         menu.aboutToShow.connect(window.menus.update_all)
         leave = button("Exit", partial(editor.requested.emit, "present"), "Stop presenting (Escape)")
-        needed = row(self._number, self._rate_row, self._activation_row)
+        needed = row(self._number, self._setting_row, self._activation_row)
         needed.addStretch(0)
         for place in range(3):
             needed.setStretch(place, 1)
@@ -87,14 +91,13 @@ class PresentStrip(Follower):
         editor, view = self.editor, self.editor.view
         if change & Change.OPENED:
             self._folded = ""
-            self._clear.setVisible(bool(editor.document.lesson.pages) and not editor.document.lesson.handout)
         self._panel.setVisible(bool(self._folded))
         self._panel.setChecked(view.panel == self._folded)
         if change & (Change.STRUCTURE | Change.SELECTION | Change.VIEW):
             self._choose_controls()
             change = Change.ALL
         self._number.refresh(change, selected=self._number.quantity in view.selection)
-        self._rate.setValue(editor.document.settings.rate)
+        self._amount.setValue(getattr(editor.document.settings, self._setting))
         if change & Change.COVER:
             self._cover.setText("Uncover" if view.covered else "Cover")
             self._cover.setAccessibleName(self._cover.text())
@@ -106,10 +109,14 @@ class PresentStrip(Follower):
         view, structure = self.editor.view, self.editor.structure
         neurons = [node for node in building.selected_nodes(self.editor) if node.role != "input"]
         curves = bool(neurons) and "activations" not in view.locked
-        rate = view.panel == "train" and "train.rate" not in view.hidden and "settings" not in view.locked
-        rate = rate and not curves and not any(isinstance(ref, tuple) for ref in view.selection)
-        quantity = None if curves or rate else self._free_quantity()
-        self._rate_row.setVisible(rate)
+        training = view.panel == "train" and not any(isinstance(ref, tuple) for ref in view.selection)
+        free = [name for name, (_, hider) in _SETTINGS.items() if hider not in view.hidden]
+        quantity = None if curves or training else self._free_quantity()
+        self._setting_row.setVisible(training and not curves and bool(free) and "settings" not in view.locked)
+        if free:
+            self._setting = free[0]
+            self._setting_title.setText(title := _SETTINGS[self._setting][0])
+            self._amount.setAccessibleName(title)
         self._activation_row.setVisible(curves)
         self._number.bind(quantity, "" if quantity is None else self._short_name(quantity))
         if curves:
@@ -123,19 +130,19 @@ class PresentStrip(Follower):
             self._activation.set_value(neuron.activation.name)
 
     def _free_quantity(self) -> Ref | None:
-        """The number in focus, unless the page has locked it and left another free."""
+        """The number in focus, or one that feeds the page's goal, unless the page has locked it."""
         view, structure = self.editor.view, self.editor.structure
         if structure.image_shape and not view.selection:
             return None
+        page = current_page(self.editor.document)
+        if page and page.goal and page.goal.about_output and not view.selection:
+            view = replace(view, selection=(page.goal.output,)).within(structure)
         others: Iterable[Ref] = chain(structure.column, map(structure.key, range(len(structure.sources))))
         candidates = chain([view.quantity(structure)], islice(others, _MOST_SEARCHED))
         return next((ref for ref in candidates if not is_locked(view, ref)), None)
 
     def _short_name(self, quantity: Ref) -> str:
-        def short(ref: int) -> str:
-            name = self.editor.structure.name(ref)
-            return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
-
+        short = partial(short_name, self.editor.structure)
         if isinstance(quantity, int):
             return short(quantity)
         source, destination = quantity
@@ -143,11 +150,12 @@ class PresentStrip(Follower):
             f"Bias of {short(destination)}" if source is None else f"{short(source)} → {short(destination)}"
         )
 
-    def _set_rate(self, rate: float) -> None:
+    def _set_amount(self, amount: float) -> None:
+        changes: dict[str, Any] = {self._setting: amount}
         self.editor.edit(
-            "Change learning rate",
-            lambda d: replace(d, settings=replace(d.settings, rate=rate)),
-            self._rate.gesture,
+            "Change training settings",
+            lambda d: replace(d, settings=replace(d.settings, **changes)),
+            self._amount.gesture,
         )
 
     def _set_activation(self, name: str) -> None:

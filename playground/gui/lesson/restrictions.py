@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 from playground.core.controls import HIDEABLE, LOCKABLE
 from playground.core.lessons.lesson import Page
 from playground.core.structure import Ref, Structure
+from playground.gui.panels import PANELS
 from playground.gui.theme import font
 from playground.gui.widgets.basics import tip_text
 
@@ -32,7 +33,8 @@ class Restrictions(QListWidget):
         self._page = page
         rows: list[tuple[str, str, str | Ref]] = [("LOCK", "", "")]
         rows += [(title, "locked", name) for name, title in LOCKABLE.items()]
-        rows += [("HIDE", "", ""), *((title, "hidden", name) for name, title in HIDEABLE.items())]
+        hideable = HIDEABLE | {f"panel.{kind.name}": f"{kind.title} panel" for kind in PANELS}
+        rows += [("HIDE", "", ""), *((title, "hidden", name) for name, title in hideable.items())]
         if numbers := _numbers(page, structure):
             rows += [("LOCK ONE NUMBER", "", ""), *((structure.name(ref), "locked", ref) for ref in numbers)]
         self.blockSignals(True)

@@ -13,7 +13,7 @@ from playground.core.lessons.pages import awaits_guess
 from playground.core.lessons.questions import answered_number, is_close, revealed_number, settles, with_answer
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
-from playground.gui.lesson.parts import Flow, Paragraph
+from playground.gui.lesson.parts import Flow, Paragraph, short_name
 from playground.gui.lesson.turning import is_writing, set_progress
 from playground.gui.theme import look, number_text
 from playground.gui.widgets.basics import STRETCH, LiveLabel, button, column, label, row, set_property
@@ -111,7 +111,11 @@ class _QuestionTask(Follower):
         elif settles(self.question, answers[-1]):
             self.feedback.set_text(f"{self.praise(answers[-1])} {self.question.explanation}".strip())
         else:
-            self.feedback.set_text("Not quite. Have another go.")
+            # The count shows that a second wrong answer was heard.
+            again = f" ({len(answers)} tries)" if len(answers) > 1 else ""
+            self.feedback.set_text(
+                f"Not quite{again}. Have another go{', or ask for a hint' * bool(self.page.hint)}."
+            )
 
     def praise(self, answer: str) -> str:
         return "✓ Right."
@@ -149,10 +153,8 @@ class NumberTask(_QuestionTask):
         latest = answered_number(self.work.answers[-1]) if self.work.answers else math.nan
         self.box = NumberBox(self.prompt, latest if math.isfinite(latest) else math.nan, optional=True)
         self.box.finished.connect(self._entered)
-        self.entry = QWidget()
-        self.entry.setLayout(
-            row(label(self.prompt, "strong"), self.box, button(self.action, self.submit), STRETCH)
-        )
+        self.entry, self.caption = QWidget(), label(self.prompt, "strong")
+        self.entry.setLayout(row(self.caption, self.box, button(self.action, self.submit), STRETCH))
         self.setLayout(column(self.entry, self.feedback, spacing=6))
 
     def submit(self) -> None:
@@ -190,6 +192,8 @@ class GuessTask(NumberTask):
             self.answer("")  # Uncovered some other way, so a later guess would be no guess.
         super().refresh(change)
         self.entry.setVisible(not self.work.answers)
+        if len(editor.structure.neurons) > 1 and output in editor.structure.place:
+            self.caption.setText(f"{self.prompt} for “{short_name(editor.structure, output)}”")
 
     def praise(self, answer: str) -> str:
         guess, truth = answered_number(answer), revealed_number(self.editor.document, self.page)

@@ -12,11 +12,11 @@ from playground.gui.widgets.number_box import finish_typing
 
 
 def turn_page(editor: Editor, by: int) -> bool:
-    """False at either end of the lesson. A handout keeps its pupil within its own pages."""
+    """False at either end of the lesson. A pupil with a handout, and a teacher at work, stay within it."""
     lesson = editor.document.lesson
     place = lesson.place(editor.document.progress.page) + by
     if not 0 <= place < len(lesson.pages):
-        return lesson.handout
+        return lesson.handout or is_trying_out(editor)
     go_to_page(editor, place)
     return True
 
@@ -75,6 +75,15 @@ def clear_answers(editor: Editor) -> None:
 def is_writing(editor: Editor) -> bool:
     """Whether the lesson editor is open. Nothing is then locked or hidden, and no answer is recorded."""
     return bool(editor.property("writing"))
+
+
+def is_previewing(editor: Editor) -> bool:
+    lesson_id = editor.document.lesson.id
+    return bool(lesson_id) and editor.property("previewing") == lesson_id
+
+
+def is_trying_out(editor: Editor) -> bool:
+    return is_writing(editor) or is_previewing(editor)
 
 
 def set_writing(editor: Editor, writing: bool) -> None:

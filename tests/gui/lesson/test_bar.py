@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from playground.core.lessons import goals
 from playground.core.lessons.lesson import Lesson, Progress, current_page
 from playground.formats import native
 from playground.gui.trainer import trainer_for
+from playground.gui.widgets.basics import LiveLabel
 from tests.gui.driving import named, notice, on_canvas, press, type_into
 from tests.gui.lesson.playing import enter, forward, page_is_done, push, status
 from tests.lessons import CHOICE, GOAL, GUESS, NUMBER, ROWS, TIME, WEIGHT, WORDS, sample_lesson
@@ -146,3 +147,46 @@ def test_a_guess_needs_no_mouse(at):
     for key in ("Shift+Backtab", "Space"):
         press(window, key)
     assert answers(window) == ("Down & out",)
+
+
+def test_after_a_guess_the_keyboard_is_on_next(at):
+    window = at(GUESS)
+    enter(window, "Your guess", "45")
+    assert named(window, "Next").hasFocus()
+
+
+def test_a_guess_names_its_neuron_where_there_are_several(open_window):
+    window = open_window("three-outputs")
+    forward(window, 1)
+    assert "Your guess for “Sad”" in [each.text() for each in named(window, "Lesson").findChildren(QLabel)]
+
+
+def test_each_wrong_answer_changes_the_feedback(at):
+    window, seen = at(NUMBER), set()
+    for wrong in (7, 8, 9):
+        enter(window, "Your answer", wrong)
+        seen.add(named(window, "Feedback").text())
+    assert len(seen) == 3
+
+
+def test_a_lesson_outside_the_library_ends_at_its_own_ends(at):
+    window = at(0)
+    press(window, "PgUp")
+    for _ in window.document.lesson.pages:
+        press(window, "PgDown")
+    assert window.document.lesson == sample_lesson().lesson and not named(window, "Next").isEnabled()
+
+
+def test_the_clicker_keeps_a_writer_in_the_example(open_window):
+    window = open_window("toes")
+    window.commands["edit_lesson"].trigger()
+    press(window, "PgUp")
+    assert window.files.example == "toes"
+
+
+def test_the_last_page_names_the_example_that_next_opens(open_window):
+    window = open_window("toes")
+    forward(window, len(window.document.lesson.pages) - 1)
+    notes = [each.text() for each in named(window, "Lesson").findChildren(LiveLabel)]
+    push(window, "Next")
+    assert f"Next: {window.document.title}" in notes and window.files.example == "players"

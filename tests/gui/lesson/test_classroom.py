@@ -159,3 +159,23 @@ def test_a_handout_never_replaces_the_teachers_own_file(open_window, pick, tmp_p
     pick(own)
     window.commands["hand_out"].trigger()
     assert "your own copy" in notice(window) and not playground.load(str(own)).lesson.handout
+
+
+def test_handing_out_warns_of_a_goal_that_is_already_met(open_window, pick, tmp_path):
+    window = writing(open_window, sample_lesson())
+    forward(window, GOAL)
+    enter(window, WEIGHT_BOX, 3)
+    push(window, "Use this screen")
+    pick(tmp_path / "handout.playground")
+    push(window, "Hand out…")
+    assert f"check page {GOAL + 1}. The goal is met" in notice(window)
+
+
+def test_handing_out_offers_to_save_the_teachers_copy(open_window, pick, tmp_path):
+    window = writing(open_window, playground.dense([[[2.0]]]))
+    push(window, "Add page")
+    pick(tmp_path / "handout.playground")
+    push(window, "Hand out…")
+    pick(tmp_path / "mine.playground")
+    push(window, "Save my copy")
+    assert playground.load(tmp_path / "mine.playground").lesson == window.document.lesson

@@ -116,6 +116,16 @@ SOLUTIONS = {
     ("digits", 6): [play],
 }
 
+NAMED_CONTROLS = {
+    **{f"press {name}": name for name in ("Play", "Rewind", "Restart", "Walk on")},
+    "press Update": "One update",
+    "learning rate of": "Learning rate",
+    "the learning rate,": "Learning rate",
+    "L2 strength": "L2 strength",
+    "set Activation": "Activation",
+    "its activation,": "Activation",
+}
+
 
 def answer(window, question):
     if question.kind == "choice":
@@ -134,12 +144,15 @@ def answer(window, question):
 
 @pytest.mark.parametrize("example", example_ids())
 def test_every_page_starts_undone_and_can_be_done(example, open_window, qtbot):
-    window = open_window(example)
+    window = open_window(example, size=(1024, 768))
     pages = window.document.lesson.pages
     for number, page in enumerate(pages, 1):
         assert current_page(window.document).id == page.id
         assert named(window, "Page text").text() == page.text
         assert page_is_done(window) == (not page.goal and not page.question)
+        for words, name in NAMED_CONTROLS.items():
+            if words.casefold() in f"{page.text} {page.hint}".casefold():
+                assert not named(window, name).visibleRegion().isEmpty(), (number, name)
         if page.question:
             answer(window, page.question)
         if page.goal:

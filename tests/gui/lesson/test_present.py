@@ -85,6 +85,8 @@ def test_the_strip_has_the_control_that_a_goal_needs(present):
 
 def test_escape_first_cancels_typing_and_then_restores_the_layout(open_window, qtbot):
     window = open_window("one-weight", size=(780, 700))
+    window.toggle_side("library")  # A window that fits the offscreen display starts without it.
+    QApplication.processEvents()
     before = window.size(), window.library.width(), window.inspector.width(), window.font().pixelSize()
     press(window, "F5")
     assert not (window.library.isVisible() or window.inspector.isVisible() or window.menuBar().isVisible())
@@ -119,3 +121,21 @@ def test_enter_chooses_the_display_that_the_window_is_not_on(open_window):
     for key, chosen in ((Qt.Key.Key_Return, projector), (Qt.Key.Key_Escape, None)):
         QTimer.singleShot(0, lambda key=key: QTest.keyClick(QApplication.activePopupWidget(), key))
         assert choose_screen(window, [window.screen(), projector]) is chosen
+
+
+def test_the_strip_has_the_training_setting_that_a_page_is_about(present):
+    window = present("overfitting")
+    enter(window, "Learning rate", 0.5)
+    assert window.document.settings.rate == 0.5
+    for _ in range(3):
+        push(window, "Next")
+    enter(window, "L2 strength", 0.03)
+    assert (window.document.settings.rate, window.document.settings.l2) == (0.01, 0.03)
+
+
+def test_the_strip_offers_a_weight_that_leads_to_the_goal(present):
+    window = present("three-outputs")
+    push(window, "Next")
+    push(window, "Next")
+    enter(window, "Weight from Share of games won to Win", 1)
+    assert page_is_done(window)

@@ -40,7 +40,7 @@ class OutputBars(Follower):
     def boxes(self) -> dict[int, QRectF]:
         """By each shown output's place, the box of its name, bar and number."""
         count, line = len(self.editor.structure.outputs), theme.font(12).pixelSize() * 1.15
-        top, gap = line + theme.px(6), theme.px(8)
+        top, gap = line + theme.px(6), theme.px(14)
         fitting = max(1, int((self.height() - top) / line))
         columns = 2 if count > fitting and self.width() >= theme.px(180) else 1
         room = fitting * columns
