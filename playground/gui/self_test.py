@@ -31,9 +31,10 @@ from playground.gui.app import application
 from playground.gui.canvas.picture import network_picture
 from playground.gui.editor import Notice
 from playground.gui.lesson.present import Presenter
+from playground.gui.pace import FASTEST
 from playground.gui.panels import PANELS
 from playground.gui.panels.code.colouring import coloured_runs
-from playground.gui.trainer import FASTEST, trainer_for
+from playground.gui.trainer import trainer_for
 from playground.gui.widgets.quantity_box import quantity_name
 from playground.gui.window import Window
 from playground.gui.worksheet.dialog import worksheet_pdf
