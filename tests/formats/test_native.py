@@ -1,8 +1,6 @@
 import errno
 import json
 import os
-import random
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,35 +8,15 @@ import pytest
 from hypothesis import given, settings
 
 import playground
-from playground.core.data.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.core.view import View, Walk
 from playground.formats import native
 from playground.formats.examples import example_ids, example_path
 from playground.formats.files import read_bytes, write_bytes
 from playground.formats.matrix_text import read_matrix
 from tests import oracle
+from tests.damage import busy_document, damaged_file
 from tools import schema
-
-
-def busy_document(seed):
-    network = oracle.random_network(seed)
-    structure = network.structure
-    field, node = structure.fields[0].id, structure.nodes[-1].id
-    view = View(
-        (node,),
-        "data",
-        frozenset({"library"}),
-        frozenset({"inputs", field}),
-        frozenset({node}),
-        Walk(),
-        {"a": (None, 3)},
-    )
-    data = Dataset({field: np.array([0.1, np.nan, -3.0])}, ("a", "<b>", "ü"))
-    document = Document.of(network, title='"\n😀', view=view, data=data).with_moved([node], 3.5, -2)
-    document = document.with_values({field: 1 / 3}).with_target(structure.targets[0].id, 1e-300)
-    return replace(document, network=network.with_values(network.values / 7))
 
 
 @given(oracle.seeds)
@@ -125,27 +103,6 @@ def test_a_bad_file_is_refused_with_its_cause(data, cause):
 def test_a_file_saved_again_by_a_windows_editor_is_the_same():
     data = example_path("jogging").read_bytes()
     assert native.decode(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")) == native.decode(data)
-
-
-def mutated(value, rng):
-    """One random place in a JSON value is changed."""
-    if isinstance(value, dict | list) and value and rng.random() < 0.9:
-        place = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
-        if rng.random() < 0.1:
-            del value[place]
-        else:
-            value[place] = mutated(value[place], rng)
-        return value
-    return rng.choice(
-        [None, -1, 0, 1, 2, 5, 2**31, 2**70, 1e308, -0.5, "", "softmax", "output", [], [1, 1], {}, True]
-    )
-
-
-def damaged_file(seed):
-    rng = random.Random(seed)
-    source = rng.choice(["half-adder", "backprop", "circle", "players", None, None])
-    data = example_path(source).read_bytes() if source else native.encode(busy_document(seed))
-    return json.dumps(mutated(json.loads(data), rng)).encode()
 
 
 @settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 400)))

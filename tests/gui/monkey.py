@@ -2,7 +2,7 @@
 
 import math
 import random
-from dataclasses import replace
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -217,10 +217,16 @@ class Monkey:
             self.editor.undo()
             steps += 1
         if self.editor.history.reaches_the_start:
-            assert replace(self.editor.document, progress=self._opened.progress) == self._opened
+            assert not _differences(self.editor.document, self._opened), (
+                _differences(self.editor.document, self._opened),
+                self.log,
+            )
         for _ in range(steps):
             self.editor.redo()
-        assert replace(self.editor.document, progress=latest.progress) == latest
+        assert not _differences(self.editor.document, latest), (
+            _differences(self.editor.document, latest),
+            self.log,
+        )
 
     def restyle(self):
         setting = self.rng.choice(list(appearance.CHOICES))
@@ -337,6 +343,12 @@ class Monkey:
             self.window.activateWindow()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
+
+
+def _differences(first, second):
+    """A learner's progress is kept through undo, so it does not count."""
+    names = [part.name for part in fields(first) if part.name != "progress"]
+    return [name for name in names if getattr(first, name) != getattr(second, name)]
 
 
 def _evaluated(network, row):

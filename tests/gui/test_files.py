@@ -3,17 +3,22 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 import playground
+from playground.core.errors import Refusal
+from playground.formats import native
 from playground.gui import app
+from playground.gui.panels import PANELS
 from playground.gui.storage import autosave
 from playground.gui.storage.files import recent_files
 from playground.gui.window import Window
+from tests.damage import damaged_file
 from tests.gui.driving import named, notice, on_canvas, press, type_into
 
 Button = QMessageBox.StandardButton
@@ -229,3 +234,22 @@ def test_a_home_that_cannot_be_written_still_lets_the_app_work(open_window, home
     type_into(named(window, "Weight from Toes to Marathon fitness"), "5")
     press(window, "Ctrl+PgDown")
     assert len(asked) == 1
+
+
+def test_whatever_damage_still_opens_can_be_shown(open_window, answer):
+    answer(Button.Discard)
+    window, opened = open_window(), 0
+    for seed in range(int(os.environ.get("FUZZ_EXAMPLES", 400)) // 2):
+        try:
+            document = native.decode(damaged_file(seed))
+        except Refusal:
+            continue
+        opened += window.files.open_document(document)
+        for step in (
+            lambda: None,
+            window.commands["next_page"].trigger,
+            partial(window.panels.toggle, PANELS[seed % 4].name),
+        ):
+            step()
+            QApplication.processEvents()
+    assert opened > 20
