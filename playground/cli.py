@@ -138,7 +138,7 @@ def _predict(options: argparse.Namespace) -> None:
         _note(table.notes)
         had_gaps = np.isnan(rows).any(axis=1)
         rows = document.data.filled(document.structure, rows)
-        if filled := np.count_nonzero(had_gaps & ~np.isnan(rows).any(axis=1)):
+        if filled := int(np.count_nonzero(had_gaps & ~np.isnan(rows).any(axis=1))):
             _note([f"Gaps in {counted(filled, 'row')} were filled as in training."])
     else:
         rows = np.array([_typed_row(document, options.input) if options.input else document.row])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSizePolicy, QToolBar, QToolButton
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton
 
 from playground.core.activations import CURVES, Activation
 from playground.core.errors import Refusal
@@ -64,11 +64,9 @@ class Menus(QObject):
         window.canvas.menu_wanted.connect(self._show_canvas_menu)
 
     def run(self, command_id: str) -> None:
-        command, focus = COMMANDS[command_id], QApplication.focusWidget()
+        command = COMMANDS[command_id]
         finish_typing()
         self._window.canvas.in_place.finish()
-        if isinstance(focus, QLineEdit) and focus.isModified():
-            focus.editingFinished.emit()  # A name that is being typed counts too.
         try:
             if command.enabled is None or command.enabled(self._window):
                 command.run(self._window)

@@ -242,3 +242,15 @@ def test_the_largest_text_still_fits_a_small_screen(open_window):
     assert window.size().toTuple() == (1024, 768)
     assert named(window, "Present").isVisible()
     assert window.canvas.network_scene.scale >= 1
+
+
+def test_a_range_goes_to_the_input_that_it_was_typed_for(open_window):
+    window = open_window("three-inputs")
+    window.editor.select([window.editor.structure.inputs[0].id])
+    type_into(named(window, "Slider from"), "200", finish=False)
+    window.editor.select([window.editor.structure.outputs[0].id])
+    structure = window.editor.structure
+    assert [(field.low, field.high) for field in (structure.fields[0], *structure.targets)] == [
+        (200, None),
+        (None, None),
+    ]

@@ -40,7 +40,9 @@ class Blocks:
             self.layers.append(
                 Block(
                     places,
-                    counted(len(layer), "output") if layer is structure.outputs else "",
+                    counted(len(layer), "output")
+                    if layer is structure.outputs and len(layer) > _MOST_MARKED
+                    else "",
                     self._node_text,
                 )
             )

@@ -61,6 +61,7 @@ class Details(Follower):
         super().__init__(editor)
         self._node = editor.structure.outputs[0]
         self._all_curves, self._marks = False, (editor.network.frozen, editor.network.off)
+        self._typed_range: tuple[int, float | None, float | None] | None = None  # With its node.
         self._title = heading("")
         self._name, self._unit = _TextBox("Name", self._rename), _TextBox("Unit", self._set_unit)
         self._activation = Choice("Activation")
@@ -74,6 +75,7 @@ class Details(Follower):
         self._low, self._high = NumberBox("Slider from", optional=True), NumberBox("Slider to", optional=True)
         for end in (self._low, self._high):
             end.lineEdit().setPlaceholderText("auto")
+            end.edited.connect(self._note_range)
             end.finished.connect(self._set_range)
         self._off, self._frozen = QCheckBox("Switched off"), QCheckBox("Frozen in training")
         for box, toggle in ((self._off, building.toggle_off), (self._frozen, building.toggle_frozen)):
@@ -218,16 +220,16 @@ class Details(Follower):
     def _set_unit(self, node_id: int, unit: str) -> None:
         self._change_field("Change unit", node_id, unit=unit.strip())
 
-    def _set_range(self) -> None:
+    def _note_range(self) -> None:
         low, high = (None if math.isnan(end.value()) else end.value() for end in (self._low, self._high))
-        field = (
-            self.editor.structure.field_of(self._node.id)
-            if self.editor.structure.has(self._node.id)
-            else None
-        )
-        if field and low is not None and high is not None and low >= high:  # The other end gives way.
-            low, high = (low, None) if low != field.low else (None, high)
-        self._change_field("Change range", self._node.id, low=low, high=high)
+        if low is not None and high is not None and low >= high:  # The other end gives way.
+            low, high = (low, None) if self.sender() is self._low else (None, high)
+        self._typed_range = (self._node.id, low, high)
+
+    def _set_range(self) -> None:
+        typed, self._typed_range = self._typed_range, None
+        if typed:
+            self._change_field("Change range", typed[0], low=typed[1], high=typed[2])
 
     def _change_field(self, action: str, node_id: int, **changes: object) -> None:
         field = self.editor.structure.field_of(node_id) if self.editor.structure.has(node_id) else None

@@ -5,7 +5,7 @@ import re
 
 from PySide6.QtCore import QEvent, QLocale, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QSizePolicy
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QSizePolicy
 
 from playground.core.errors import Refusal
 from playground.core.numbers import Stepper, format_number, parse_number
@@ -38,10 +38,13 @@ def _is_terminal_habit(event: QKeyEvent) -> bool:
 
 
 def finish_typing() -> None:
-    """Commands call this first, so that none acts on a half-typed number."""
-    if isinstance(box := QApplication.focusWidget(), NumberBox):
+    """Commands call this first, so that none acts on a half-typed number or name."""
+    box = QApplication.focusWidget()
+    if isinstance(box, NumberBox):
         box.finish()
         box.finished.emit()
+    elif isinstance(box, QLineEdit) and box.isModified():
+        box.editingFinished.emit()
 
 
 class NumberBox(QAbstractSpinBox):
