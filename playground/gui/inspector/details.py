@@ -114,6 +114,10 @@ class Details(Follower):
         )
 
     def refresh(self, change: Change) -> None:
+        if change & Change.OPENED:  # Whatever was half typed belongs to the document before.
+            self._typed_range = None
+            for box in (self._name, self._unit):
+                box.setModified(False)
         network = self.editor.network
         if (
             change & (Change.STRUCTURE | Change.SELECTION | Change.VIEW)
