@@ -1,10 +1,10 @@
-"""Asking for a file or folder, starting where the user last was."""
+"""The modal questions: for a file or folder, starting where the user last was, and about losing work."""
 
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from playground.gui.preferences import remember, remembered
 
@@ -29,6 +29,21 @@ def ask_save(parent: QWidget, title: str, name: str, kinds: dict[str, str]) -> P
         suggestion = path.with_name(path.name + filters.get(kind, next(iter(kinds))))
         if not suggestion.exists():  # Otherwise ask again: nobody has agreed to replace that file.
             return suggestion
+
+
+def ask_to_save(parent: QWidget, name: str) -> bool | None:
+    """None if the user would rather stay."""
+    button = QMessageBox.StandardButton
+    box = QMessageBox(parent)
+    box.setWindowTitle("Unsaved work")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"Save the changes to {name[:80]}?")
+    box.setStandardButtons(button.Save | button.Discard | button.Cancel)
+    box.setDefaultButton(button.Save)
+    box.button(button.Discard).setText("&Don’t save")
+    answer = box.exec()
+    box.deleteLater()
+    return answer == button.Save if answer in (button.Save, button.Discard) else None
 
 
 def file_stem(name: str) -> str:

@@ -14,7 +14,7 @@ from playground.gui import appearance, building
 from playground.gui.actions import COMMANDS, MENUS, Command
 from playground.gui.editor import Change
 from playground.gui.icons import icon
-from playground.gui.storage.files import recent_files
+from playground.gui.preferences import recent_files
 from playground.gui.theme import px
 from playground.gui.widgets.basics import LiveLabel, menu_text
 from playground.gui.widgets.number_box import finish_typing

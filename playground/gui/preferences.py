@@ -6,6 +6,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
+_MOST_RECENT = 8
+
 
 def home() -> Path:
     chosen = os.environ.get("NETWORK_PLAYGROUND_HOME")
@@ -34,3 +36,11 @@ def remembered_list(name: str) -> list[str]:
 
 def remember(name: str, value: object) -> None:
     preferences().setValue(name, value)
+
+
+def recent_files() -> list[Path]:
+    return [Path(text) for text in remembered_list("recent")]
+
+
+def add_recent(path: Path) -> None:
+    remember("recent", [str(other) for other in dict.fromkeys([path, *recent_files()])][:_MOST_RECENT])

@@ -15,8 +15,8 @@ from playground.core.errors import Refusal
 from playground.formats import native
 from playground.gui import app
 from playground.gui.panels import PANELS
+from playground.gui.preferences import recent_files
 from playground.gui.storage import autosave
-from playground.gui.storage.files import recent_files
 from playground.gui.window import Window
 from tests.damage import damaged_file
 from tests.gui.driving import named, notice, on_canvas, press, type_into

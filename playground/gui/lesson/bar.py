@@ -24,7 +24,7 @@ from playground.gui.theme import font, px
 from playground.gui.widgets.basics import LiveLabel, button, column, label, row
 
 if TYPE_CHECKING:
-    from playground.gui.library import Entry
+    from playground.gui.library.entries import Entry
 
 
 class LessonBar(Follower):

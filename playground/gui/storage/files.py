@@ -1,15 +1,12 @@
 """Where a window's document comes from and goes to, without ever losing work."""
 
-import time
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QObject, Signal
 
 from playground.core.document import Document
 from playground.core.errors import Refusal
@@ -17,10 +14,11 @@ from playground.core.lessons.pages import only_turned
 from playground.formats import native, sources
 from playground.formats.examples import example_ids
 from playground.formats.links import is_link
-from playground.gui.dialogs import ask_open, ask_save
+from playground.gui.dialogs import ask_open, ask_save, ask_to_save
 from playground.gui.editor import Change
-from playground.gui.preferences import remember, remembered_list
+from playground.gui.preferences import add_recent, remember
 from playground.gui.storage import autosave, kept_examples
+from playground.gui.storage.keeper import Keeper
 from playground.gui.widgets.number_box import finish_typing
 
 if TYPE_CHECKING:
@@ -29,15 +27,13 @@ if TYPE_CHECKING:
 Stamp: TypeAlias = tuple[int, int] | None
 
 _WORK = Change.VALUES | Change.START | Change.LAYOUT | Change.DATA | Change.SETTINGS | Change.LESSON
-_KEEP_AFTER_MS = 1000
-_MOST_RECENT = 8
+_NETWORK_SUFFIXES = ("", native.SUFFIX, sources.ONNX_SUFFIX, ".json", ".bak")  # Anything else is a table.
 
 
 class Files(QObject):
     """An example's edits are kept silently. The user's own document is saved on request, and autosaved."""
 
     moved = Signal()  # Another source, or a change in the library's marks or in what is unsaved.
-    _write_failed = Signal(str)
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
@@ -50,12 +46,9 @@ class Files(QObject):
         self._kept = self._editor.document
         self._stamp: Stamp = None  # Of the file, or the kept example, when this window last read or wrote it.
         self._slot = autosave.Slot()
-        self._writer = ThreadPoolExecutor(1)  # A slow disk must not hold up the next keystroke.
-        self._writing: Future[bool] | None = None
-        self._write_seconds = 0.0
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._keep)
-        self._write_failed.connect(self._editor.notify)
+        self._keeper = Keeper(self)
+        self._keeper.due.connect(self._keep)
+        self._keeper.failed.connect(self._editor.notify)
         self._editor.changed.connect(self._note)
 
     @property
@@ -95,11 +88,7 @@ class Files(QObject):
         if isinstance(source, str) and source in example_ids():
             return self._open_example(source)
         path = None if isinstance(source, str) and is_link(source) else Path(source).absolute()
-        if (
-            path
-            and path.suffix
-            and path.suffix.lower() not in (native.SUFFIX, sources.ONNX_SUFFIX, ".json", ".bak")
-        ):
+        if path and path.suffix.lower() not in _NETWORK_SUFFIXES:
             from playground.gui.table_import import open_table
 
             open_table(self._window, path, preview=self._window.isVisible())
@@ -112,7 +101,7 @@ class Files(QObject):
             document = sources.load(own)  # Leaving may just have saved it.
         self._adopt(document, own, name=path.stem if path else "")
         if path:
-            _add_recent(path)
+            add_recent(path)
         return True
 
     def open_document(self, document: Document) -> bool:
@@ -137,7 +126,7 @@ class Files(QObject):
 
     def save(self) -> bool:
         document = self._editor.document
-        if self.path is None or (document.lesson.handout and self._is_handout(self.path)):
+        if self.path is None or (document.lesson.handout and _is_handout(self.path)):
             return self.save_as()
         return self._save_to(self.path)
 
@@ -151,24 +140,9 @@ class Files(QObject):
         """Gives whether the document may be replaced or closed."""
         finish_typing()
         self._keep()
-        kept = self._wait()
-        if self.unsaved or (not kept and self._differs_from_saved()):
-            button = QMessageBox.StandardButton
-            box = QMessageBox(
-                QMessageBox.Icon.NoIcon,
-                "Unsaved work",
-                "",
-                button.Save | button.Discard | button.Cancel,
-                self._window,
-            )
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setText(f"Save the changes to {self.name[:80]}?")
-            box.setDefaultButton(button.Save)
-            box.button(button.Discard).setText("&Don’t save")
-            answer = box.exec()
-            box.deleteLater()
-            if answer != button.Discard and not (answer == button.Save and self.save()):
-                return False
+        if self.unsaved or (not self._keeper.wait() and self._differs_from_saved()):
+            wanted = ask_to_save(self._window, self.name)
+            return wanted is not None and (not wanted or self.save())
         return True
 
     def share_example(self) -> None:
@@ -176,7 +150,7 @@ class Files(QObject):
         if self.example is None or self._original is None:
             return
         self._keep()
-        self._wait()
+        self._keeper.wait()
         kept = kept_examples.kept_path(self.example)
         if (stamp := _stamp_of(kept)) != self._stamp:
             with suppress(Refusal):
@@ -186,9 +160,8 @@ class Files(QObject):
                 self.moved.emit()
 
     def close(self) -> None:
-        self._timer.stop()
         self._editor.changed.disconnect(self._note)
-        self._writer.shutdown()
+        self._keeper.close()
         self._original = None
         self._slot.clear()
 
@@ -217,19 +190,25 @@ class Files(QObject):
         example: str | None = None,
         original: Document | None = None,
     ) -> None:
-        self._wait()
-        self._slot.clear()
-        self._writing, self._stamp = None, _stamp_of(kept_examples.kept_path(example) if example else path)
-        self.path, self._name, self.example, self._original = path, name, example, original
-        self._saved = self._kept = document
+        self._belong(document, path, name, example, original)
         self._editor.open(document)
         self.moved.emit()
+
+    def _belong(
+        self, document: Document, path: Path | None, name: str, example: str | None, original: Document | None
+    ) -> None:
+        """From now on the work is `document`, as it stands in that file or example."""
+        self._keeper.settle()
+        self._slot.clear()
+        self.path, self._name, self.example, self._original = path, name, example, original
+        self._saved = self._kept = document
+        self._stamp = _stamp_of(kept_examples.kept_path(example) if example else path)
 
     def _save_to(self, path: Path) -> bool:
         finish_typing()
         document = self._editor.document
         try:
-            if document.lesson.handout and self._is_handout(path):
+            if document.lesson.handout and _is_handout(path):
                 raise Refusal(f"{path.name} is the handout itself. Save your work under another name.")
             if path == self.path and _stamp_of(path) not in (self._stamp, None):
                 self._stamp = _stamp_of(path)
@@ -241,65 +220,37 @@ class Files(QObject):
             self._editor.notify(str(refusal), way_out=("Save as…", self.save_as))
             return False
         self._keep()
-        self._wait()
-        self._slot.clear()
-        self.path, self._name, self.example, self._original, self._saved = (
-            path,
-            path.stem,
-            None,
-            None,
-            document,
-        )
-        self._stamp = _stamp_of(path)
-        _add_recent(path)
+        self._belong(document, path, path.stem, None, None)
+        add_recent(path)
         self._update_marks()
         self.moved.emit()
         return True
 
-    def _is_handout(self, path: Path) -> bool:
-        try:
-            there = sources.read_native(path)
-        except Refusal:
-            return False
-        return there.lesson.handout and not there.progress.pupil
-
     def _note(self, change: Change) -> None:
-        if change & _WORK and self._editor.document is not self._kept and not self._timer.isActive():
-            # A huge document is kept less often, so that keeping it takes a small share of the time.
-            self._timer.start(max(_KEEP_AFTER_MS, round(30_000 * self._write_seconds)))
+        if change & _WORK and self._editor.document is not self._kept:
+            self._keeper.soon()
 
     def _keep(self) -> None:
-        self._timer.stop()
         document = self._editor.document
         if document is self._kept:
             return
-        self._kept = document
-        if self.example and document is self._original:
-            job = partial(kept_examples.forget, self.example)
-        elif self.example:
-            job = partial(kept_examples.write, self.example, self._editor.snapshot())
-        elif self.unsaved:
-            job = partial(self._slot.write, self._editor.snapshot(), self.path)
+        self._kept, snapshot = document, self._editor.snapshot()
+        if self.example:
+            self._keeper.write(
+                partial(self._keep_example, self.example, None if document is self._original else snapshot)
+            )
         else:
-            job = partial(self._slot.clear)
-        self._writing = self._writer.submit(self._run, job)
+            self._keeper.write(
+                partial(self._slot.write, snapshot, self.path) if self.unsaved else self._slot.clear
+            )
         self._update_marks()
 
-    def _run(self, job: partial[None]) -> bool:
-        started = time.thread_time()
-        try:
-            job()
-        except Refusal as refusal:
-            self._write_failed.emit(f"Your latest changes could not be kept automatically. {refusal}")
-            return False
-        self._write_seconds = time.thread_time() - started
-        if self.example:
-            self._stamp = _stamp_of(kept_examples.kept_path(self.example))
-        return True
-
-    def _wait(self) -> bool:
-        """Gives whether the last copy was written."""
-        return self._writing is None or self._writing.result()
+    def _keep_example(self, example: str, edited: Document | None) -> None:
+        if edited:
+            kept_examples.write(example, edited)
+        else:
+            kept_examples.forget(example)
+        self._stamp = _stamp_of(kept_examples.kept_path(example))
 
     def _update_marks(self) -> None:
         name = self.example or str(self.path or "")
@@ -313,9 +264,9 @@ def _stamp_of(path: Path | None) -> Stamp:
     return None
 
 
-def recent_files() -> list[Path]:
-    return [Path(text) for text in remembered_list("recent")]
-
-
-def _add_recent(path: Path) -> None:
-    remember("recent", [str(other) for other in dict.fromkeys([path, *recent_files()])][:_MOST_RECENT])
+def _is_handout(path: Path) -> bool:
+    try:
+        there = sources.read_native(path)
+    except Refusal:
+        return False
+    return there.lesson.handout and not there.progress.pupil

@@ -1,105 +1,29 @@
 """The list of examples, by chapter, with the user's own folders of lessons after them."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
     QMenu,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
 )
 
 from playground.core.errors import Refusal
 from playground.formats import native
-from playground.formats.examples import chapters, example_path
-from playground.formats.files import read_bytes
 from playground.gui.dialogs import ask_folder
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.follower import Follower
-from playground.gui.icons import icon
+from playground.gui.library.entries import Entry, entries
+from playground.gui.library.lines import MARK_ICONS, Lines
 from playground.gui.preferences import remember, remembered_list
 from playground.gui.storage import kept_examples
 from playground.gui.storage.files import Files
-from playground.gui.theme import colours, font, px
+from playground.gui.theme import font, px
 from playground.gui.widgets.basics import button, column, label, tip_text
 
-_MOST_IN_FOLDER = 200
 _MARGINS = (10, 10, 8, 6)
-_MARK_ICONS = {"complete": "check-bold", "edited": "pencil-simple-fill"}
-
-
-@dataclass(frozen=True)
-class Entry:
-    source: str  # An example's id, or a file's path.
-    chapter: str
-    title: str
-    story: str
-    folder: str = ""
-
-
-def entries() -> list[Entry]:
-    found = [
-        _entry(name, chapter, example_path(name)) for chapter, names in chapters().items() for name in names
-    ]
-    for folder in remembered_list("folders"):
-        paths = sorted(Path(folder).glob(f"*{native.SUFFIX}"), key=lambda path: path.name.casefold())
-        found += [_entry(str(path), Path(folder).name, path, folder) for path in paths[:_MOST_IN_FOLDER]]
-    return found
-
-
-def _entry(source: str, chapter: str, path: Path, folder: str = "") -> Entry:
-    try:
-        summary = _summary(path, path.stat().st_mtime)
-    except (OSError, Refusal):
-        summary = native.Summary()
-    return Entry(
-        source, chapter, " ".join(summary.title.split())[:80] or path.stem, summary.story[:400], folder
-    )
-
-
-@lru_cache(maxsize=1024)
-def _summary(path: Path, modified: float) -> native.Summary:
-    return native.summary(read_bytes(path))
-
-
-class _Lines(QStyledItemDelegate):
-    """Wraps titles, and puts the marks in the margin."""
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        theme, state, area = colours(), option.state, option.rect
-        selected, is_heading = (
-            bool(state & QStyle.StateFlag.State_Selected),
-            not index.flags() & Qt.ItemFlag.ItemIsSelectable,
-        )
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if not is_heading and (selected or state & QStyle.StateFlag.State_MouseOver):
-            by_keyboard = (
-                state & QStyle.StateFlag.State_HasFocus and state & QStyle.StateFlag.State_KeyboardFocusChange
-            )
-            painter.setPen(QColor(theme.accent) if by_keyboard else Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(theme.tint if selected else theme.canvas))
-            painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 6, 6)
-        painter.setFont(font(11, bold=True) if is_heading else font())
-        painter.setPen(QColor(theme.muted if is_heading else theme.accent if selected else theme.text))
-        text = area.adjusted(px(8), px(12) if is_heading else 0, -px(16), 0)
-        painter.drawText(text, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, index.data())
-        marks = index.data(Qt.ItemDataRole.AccessibleDescriptionRole) or ""
-        names = [name for word, name in _MARK_ICONS.items() if word in marks]
-        for number, name in enumerate(names):
-            top = area.center().y() + round((number - len(names) / 2) * px(13)) + 1
-            icon(name, theme.accent).paint(painter, QRect(area.right() - px(16), top, px(13), px(13)))
-        painter.restore()
 
 
 class Library(Follower):
@@ -117,7 +41,7 @@ class Library(Follower):
         self.list = QListWidget()
         self.list.setAccessibleName("Examples")
         self.list.setProperty("role", "library")
-        self.list.setItemDelegate(_Lines(self.list))
+        self.list.setItemDelegate(Lines(self.list))
         self.list.setMouseTracking(True)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -203,7 +127,7 @@ class Library(Follower):
         self._rows.append(None)
 
     def _mark(self) -> None:
-        marked, current = {mark: kept_examples.marked(mark) for mark in _MARK_ICONS}, self._current()
+        marked, current = {mark: kept_examples.marked(mark) for mark in MARK_ICONS}, self._current()
         self._restore.setVisible(current in marked["edited"])
         with QSignalBlocker(self.list):
             if all(entry is None or entry.source != current for entry in self._rows):
