@@ -65,7 +65,7 @@ class Network:
     @cached_property
     def parameter_keys(self) -> list[Key]:
         """(from id, to id) for a weight and (None, id) for a bias, in the order of `values`."""
-        return [self.structure.key(index) for index in range(len(self.values))]
+        return list(self.structure.keys)
 
     @cached_property
     def active(self) -> Flags:

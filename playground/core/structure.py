@@ -142,6 +142,11 @@ class Structure:
         source = int(self.sources[index])
         return (None if source == BIAS else source, int(self.destinations[index]))
 
+    @cached_property
+    def keys(self) -> tuple[Key, ...]:
+        sources = (None if source == BIAS else source for source in self.sources.tolist())
+        return tuple(zip(sources, self.destinations.tolist(), strict=True))
+
     def into(self, node_id: int) -> range:
         """The indices of a neuron's weights and bias."""
         place = self.place[node_id]

@@ -71,7 +71,7 @@ class Cards(Graph):
 
         pitch, routes = _PITCH + min(round(26 * (stretch - 1)), 8), []
         for key, item in self.weights.items():
-            siblings, (x, y) = self.structure.into(key[1]), self._arrival(key)
+            siblings, (x, y) = self.structure.into(key[1]), self._entries[key[1]]
             own_y: float = round(y + (item.index - siblings.start - (len(siblings) - 1) / 2) * pitch)
             own_y = y if abs(own_y - y) < 1 else own_y
             left = round(x - join - product - weight)

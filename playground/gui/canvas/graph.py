@@ -38,6 +38,8 @@ class Graph:
         self.top = MARGIN + (HeadingItem.HEIGHT * magnified if self.headings else 0)
         self.bottom = MARGIN / 2
         self._lit: tuple[Flags, Flags]
+        self._entries: dict[int, tuple[float, float]] = {}
+        self._exits: dict[int, tuple[float, float]] = {}
         self._lanes: dict[int, list[tuple[float, float]]] = {}
 
     def items(self) -> list[QGraphicsItem]:
@@ -131,7 +133,10 @@ class Graph:
                 body = QRectF(
                     round(left), round(y - item.wanted.height() / 2), round(width), item.wanted.height()
                 )
-                item.put(body.translated(*offsets.get(slot.node_id, (0, 0))))
+                body.translate(*offsets.get(slot.node_id, (0, 0)))
+                item.put(body)
+                self._entries[slot.node_id] = (body.left(), body.center().y())
+                self._exits[slot.node_id] = (body.right(), body.center().y())
             if heading := self.headings.get(self.structure.layers[at][-1].id):
                 text = width_of(self._heading_text(at, pitch - 4))
                 span = min((text + 2 * HeadingItem.BUTTON + 12) * self.magnified, pitch - 4)
@@ -147,12 +152,10 @@ class Graph:
 
     def _approach(self, key: Key) -> Route:
         """From a weight's source, through the lanes of any layers that it skips."""
-        if key[0] is None:
+        source, neuron = key
+        if source is None:
             return []
-        source = self.nodes[key[0]]
-        skipped = self.nodes[key[1]].node.layer - source.node.layer - 1
-        return [(source.body.right(), source.body.center().y()), *self._lanes.get(key[0], [])[: 2 * skipped]]
-
-    def _arrival(self, key: Key) -> tuple[float, float]:
-        body = self.nodes[key[1]].body
-        return body.left(), body.center().y()
+        skipped = self.nodes[neuron].node.layer - self.nodes[source].node.layer - 1
+        return (
+            [self._exits[source], *self._lanes[source][: 2 * skipped]] if skipped else [self._exits[source]]
+        )

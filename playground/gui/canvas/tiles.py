@@ -54,7 +54,7 @@ class Tiles(Graph):
         self.size = QSizeF(lefts[-1] + self.widths[-1] + self._right, height)
         self._place_nodes(lefts.tolist(), height, 0, self._gap + min(self.widths))
         keys = self.editor.network.parameter_keys
-        routes = [[*self._approach(keys[i]), self._arrival(keys[i])] for i in self.wires.indices.tolist()]
+        routes = [[*self._approach(keys[i]), self._entries[keys[i][1]]] for i in self.wires.indices.tolist()]
         self.wires.set_routes(routes, widest=min(2.5 + self._gap / 25, 6))
         for item in self.weights.values():
             item.put(self._label_area(item))
