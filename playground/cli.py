@@ -18,6 +18,8 @@ from playground.formats import native, sources
 from playground.formats.csv_out import csv_text
 from playground.formats.examples import example_ids, example_path
 from playground.formats.files import write_bytes
+from playground.formats.links import is_link
+from playground.version import __version__
 
 if TYPE_CHECKING:
     from playground.core.data.table import Table
@@ -61,6 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _open_window(source: str | None) -> int:
+    if source and not (source in example_ids() or is_link(source) or os.path.lexists(source)):
+        raise Refusal(f"There is no command, example or file called {source}. See {NAME} --help.")
     gc.disable()  # Starting makes many objects and frees few, so collecting would only slow it.
     try:
         from playground.gui.app import start
@@ -82,6 +86,7 @@ def _parser() -> _Parser:
         usage=f"{NAME} [SOURCE or TABLE]\n       {NAME} COMMAND ...",
         description=f"With no command, opens the window. SOURCE is {_SOURCE}.",
     )
+    parser.add_argument("--version", action="version", version=__version__)
     parser.add_argument("--self-test", action="store_true", help="try every example and feature, then exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", prog=NAME)
     commands.add_parser("examples", help="list the examples")

@@ -79,6 +79,7 @@ def test_an_overflow_is_named(capsysbinary):
         (["predict", "jogging", "--input", "1", "2"], "3 inputs, but 2"),
         (["predict", "one-weight", "--input", "nan"], "not a number"),
         (["predict", "one-weight", "--input", "1,234"], "could mean"),
+        (["predcit"], "no command, example or file called predcit"),
         (["predict", "joging"], "no example or file called joging"),
         (["predict", "missing.playground"], "no such file"),
         (["export", "jogging", "out.docx"], ".png"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Flag, auto
+from itertools import count
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -95,7 +96,8 @@ class Editor(QObject):
         self.hover: Ref | None = None
         self.presenting = False
         self.history = History(document)
-        self._announcing, self._unannounced = False, Change.NONE
+        self.news: list[tuple[int, Change]] = []  # Numbered changes that some listener has yet to hear of.
+        self._numbers = count(1)
         self._derived: dict[str, Any] = {}
 
     @property
@@ -240,17 +242,15 @@ class Editor(QObject):
         for name, causes in _DERIVED_FROM.items():
             if change & causes:
                 self._derived.pop(name, None)
-        self._unannounced |= change
-        if self._announcing:
+        self.news.append((next(self._numbers), change))
+        if len(self.news) > 1:
             return  # A listener made this change. The others must hear of the one before it first.
         with resizes_held():
-            self._announcing = True
             try:
-                while self._unannounced:
-                    change, self._unannounced = self._unannounced, Change.NONE
-                    self.changed.emit(change)
+                for _, each in self.news:
+                    self.changed.emit(each)
             finally:
-                self._announcing = False
+                self.news.clear()
 
     def _once(self, name: str, make: Callable[[], _T]) -> _T:
         if name not in self._derived:

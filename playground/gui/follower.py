@@ -16,7 +16,7 @@ class Follower(QWidget):
     def __init__(self, editor: Editor, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.editor = editor
-        self._missed_changes = Change.ALL
+        self._missed_changes, self._last_heard = Change.ALL, 0
         editor.changed.connect(self._remember_change)
 
     def refresh(self, change: Change) -> None:
@@ -29,12 +29,19 @@ class Follower(QWidget):
         super().showEvent(event)
 
     def catch_up(self) -> None:
+        self._hear()  # One listener may show this widget before its own turn has come.
         change, self._missed_changes = self._missed_changes, Change.NONE
         if change & self.follows:
             self.refresh(change)
 
+    def _hear(self) -> None:
+        for number, change in self.editor.news:
+            if number > self._last_heard:
+                self._missed_changes, self._last_heard = self._missed_changes | change, number
+
     @Slot(object)
     def _remember_change(self, change: Change) -> None:
-        self._missed_changes |= change
         if self.isVisible():
             self.catch_up()
+        else:
+            self._hear()

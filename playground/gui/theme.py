@@ -137,7 +137,6 @@ def apply_look(app: QApplication, new: Look) -> None:
     sheet = _style_sheet()
     if sheet == app.styleSheet():
         return
-    app.setStyleSheet("")  # Replacing one sheet with another takes Qt three times as long.
     app.setPalette(_palette(new.colours))
     app.setFont(font())
     app.setStyleSheet(sheet)

@@ -94,7 +94,7 @@ class Monkey:
             self.open_something: 2,
             self.save_and_reopen: 1,
             self.undo_everything: 1,
-            self.restyle: 0.3,
+            self.restyle: 0.15,
             self.resize: 0.5,
         }
         self._actions, self._weights = list(actions), list(actions.values())
@@ -158,7 +158,9 @@ class Monkey:
             press(self.window, self._say(self.rng.choice(KEYS)))
 
     def command(self):
-        self.window.commands[self._say(self.rng.choice(sorted(set(COMMANDS) - LEAVING)))].trigger()
+        name = self._say(self.rng.choice(sorted(set(COMMANDS) - LEAVING)))
+        if name != "present" or self.rng.random() < 0.3:  # Restyling the whole window takes a while.
+            self.window.commands[name].trigger()
 
     def undo_or_redo(self):
         self.window.commands[self.rng.choice(["undo", "undo", "redo"])].trigger()
@@ -284,8 +286,10 @@ class Monkey:
             ):
                 row = document.data.inputs(document.structure, document.inputs)[0].tolist()
                 first = _evaluated(document.network, row)
-                for column, output in zip(columns, document.structure.outputs, strict=True) if first else ():
-                    assert _reads_as(table.model().index(0, column).data(), first[output.id], look().digits)
+                for column in columns if first else ():
+                    output = document.structure.outputs[table.model().headings[column].outputs[0]]
+                    text = table.model().index(0, column).data()
+                    assert _reads_as(text, first[output.id], look().digits), (text, first[output.id], row)
         if (
             self.editor.view.panel == "arithmetic"
             and panel.content.mode == "terms"

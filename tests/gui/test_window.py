@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QScrollBar,
+    QTableView,
     QWidget,
 )
 
@@ -254,3 +255,13 @@ def test_a_range_goes_to_the_input_that_it_was_typed_for(open_window):
         (200, None),
         (None, None),
     ]
+
+
+def test_a_panel_shown_by_a_change_knows_of_that_change(open_window):
+    window = open_window("marathon")
+    window.editor.change_view(panel="")
+    window.editor.restyle()
+    other = playground.load("toes")
+    window.files.open_document(replace(other, view=replace(other.view, panel="data")))
+    (table,) = window.panels.current.findChildren(QTableView)
+    assert [heading.title for heading in table.model().headings if heading.kind == "input"] == ["Toes"]

@@ -16,6 +16,7 @@ from playground.gui.theme import colours, look
 
 _PAD = 10
 _TILE_DIGITS = 3
+_MOST_FULL_SIZE = 8  # Tiles in a layer.
 
 
 class NodeFace(NamedTuple):
@@ -221,9 +222,11 @@ class Tile(NodeItem):
             )
         else:
             self.reach = (label, 0) if node.role == "input" else (16, 16) if self.named else (0, 0)
-        self.wanted = (
-            QSizeF(38, 38) if with_map else QSizeF({"hidden": 52, "input": 58}.get(node.role, 78), 30)
-        )
+        crowded = max(map(len, editor.structure.layers)) > _MOST_FULL_SIZE
+        if with_map:
+            self.wanted = QSizeF(25, 25) if crowded else QSizeF(38, 38)
+        else:
+            self.wanted = QSizeF({"hidden": 52, "input": 58}.get(node.role, 78), 22 if crowded else 30)
 
     def part_at(self, point: QPointF) -> Part | None:
         part = super().part_at(point)
