@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from playground.core.assembly import dense
 from playground.core.document import Document
-from playground.core.learning.training import train
 from playground.core.network import Network
 from playground.formats import sources
 from playground.formats.sources import load
 
 if TYPE_CHECKING:
+    from playground.core.learning.training import train
     from playground.gui.window import Window
 
 __all__ = ["Document", "Network", "dense", "load", "save", "show", "train"]
@@ -26,3 +26,12 @@ def show(work: str | Path | Network | Document | None = None, block: bool = True
     from playground.gui.app import show_window
 
     return show_window(Document.of(work) if isinstance(work, Network) else work, block)
+
+
+def __getattr__(name: str) -> object:
+    """Training is imported on first use, so that the window and the commands do not wait for it."""
+    if name != "train":
+        raise AttributeError(f"module 'playground' has no attribute {name!r}")
+    from playground.core.learning.training import train
+
+    return train

@@ -367,6 +367,8 @@ def _evaluated(network, row):
 
 
 def _reads_as(text, value, digits):
+    if text.startswith(">"):
+        return parse_number(text[1:]) < value < 1 + 1e-12
     if text.startswith("<"):
         return 0 <= value < parse_number(text[1:])
     try:

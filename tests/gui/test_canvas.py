@@ -291,3 +291,8 @@ def test_enter_goes_down_the_matrix_and_escape_takes_back(jogging, qtbot):
         press(jogging, keys)
     assert jogging.document.network.values[[0, 3, 4]].tolist() == [3, 4, 0.00618]
     assert table.isVisible()
+
+
+@pytest.mark.parametrize(("weight", "text"), [(20, ">0.999999"), (-20, "<0.0001"), (2, "0.880797")])
+def test_a_chance_is_never_rounded_to_certainty(open_window, weight, text):
+    assert on_canvas(open_window(playground.dense([[[weight]]], None, ["sigmoid"])), "y") == text

@@ -7,7 +7,7 @@ import numpy as np
 
 from playground.core.arrays import Flags, Floats
 from playground.core.cover import COVERED
-from playground.core.numbers import DIGITS, OVERFLOW, format_number
+from playground.core.numbers import DIGITS, OVERFLOW, as_shown, format_number
 from playground.core.sensitivity.varying import output_in_focus
 from playground.core.slopes import Slopes
 from playground.core.structure import Node, Ref, Structure
@@ -40,15 +40,18 @@ def value_text(editor: Editor, node: Node, digits: int | None = None) -> str:
         return "off"
     if not math.isfinite(editor.result.sum(node.id)):
         return OVERFLOW
-    value = editor.result.shown(node.id)
+    value, digits = editor.result.shown(node.id), digits or look().digits
     if (
         node.activation.curve.bounds == (0, 1)
-        and 0 < value < _TINY
-        and look().digits <= DIGITS
+        and 0 < value < 1
+        and digits <= DIGITS
         and not has_scaling(node)
     ):
-        return f"<{format_number(_TINY)}"  # Easier on a beginner than a chance of 1.69472e−8.
-    return format_number(value, digits or look().digits)
+        if value < _TINY:
+            return f"<{format_number(_TINY)}"  # Easier on a beginner than a chance of 1.69472e−8.
+        if as_shown(value, digits) == 1:
+            return ">0." + "9" * digits  # Nearly sure is not sure.
+    return format_number(value, digits)
 
 
 def has_scaling(node: Node) -> bool:
