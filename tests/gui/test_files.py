@@ -253,3 +253,27 @@ def test_whatever_damage_still_opens_can_be_shown(open_window, answer):
             step()
             QApplication.processEvents()
     assert opened > 20
+
+
+_TRAIN_FOR_EVER = """
+import sys, playground
+from PySide6.QtWidgets import QApplication
+window = playground.show(sys.argv[1], block=False)
+window.commands["train"].trigger()
+QApplication.exec()
+"""
+
+
+def test_a_kill_in_mid_training_leaves_the_file_and_brings_back_the_run(open_window, home, qtbot, tmp_path):
+    path, circle = tmp_path / "circle.playground", playground.load("circle")
+    playground.save(circle, path)
+    with subprocess.Popen([sys.executable, "-c", _TRAIN_FOR_EVER, path], stderr=subprocess.DEVNULL) as other:
+        try:
+            qtbot.waitUntil(lambda: any(home.glob("autosave/*.playground")), timeout=60_000)
+        finally:
+            other.kill()
+    app.open_first_windows(None)
+    (window,) = Window.all
+    assert playground.load(path) == circle
+    assert (window.files.path, window.document.start) == (path, circle.network)
+    assert window.document.network != circle.network
