@@ -12,11 +12,13 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 import playground
 from playground.core.errors import Refusal
+from playground.core.lessons import pages
 from playground.formats import native
+from playground.formats.examples import example_ids
 from playground.gui import app
 from playground.gui.panels import PANELS
 from playground.gui.preferences import recent_files
-from playground.gui.storage import autosave
+from playground.gui.storage import autosave, kept_examples
 from playground.gui.window import Window
 from tests.damage import damaged_file
 from tests.gui.driving import named, notice, on_canvas, press, type_into
@@ -277,3 +279,11 @@ def test_a_kill_in_mid_training_leaves_the_file_and_brings_back_the_run(open_win
     assert playground.load(path) == circle
     assert (window.files.path, window.document.start) == (path, circle.network)
     assert window.document.network != circle.network
+
+
+def test_turning_pages_never_counts_as_an_edit():
+    for example in example_ids():
+        document = original = playground.load(example)
+        for place in range(1, len(original.lesson.pages)):
+            document = pages.turned_to(document, place)
+            assert not kept_examples.is_edited(document, original), (example, place)

@@ -29,7 +29,7 @@ def is_edited(document: Document, original: Document) -> bool:
     """Turning pages, working at a goal and choosing rows are not edits."""
     shown, pages = current_page(document), document.lesson.pages
     setups = [Setup.of(document).beyond(Setup.of(original))] if shown is None else []
-    for page in (page for page in pages if not page.goal):
+    for page in (page for page in pages if not (page.goal or page.carries_on)):
         is_shown = shown is not None and page.id == shown.id
         setups.append(
             work_on_show(document, shown)
