@@ -146,7 +146,8 @@ def _crossing(line: _Line, values: Floats, outputs: Floats, wanted: float, toler
         misses = np.abs(line(ends) - wanted)
         # Only a step can jump. Without one, what is left of the miss is rounding.
         if misses.min() <= tolerance + _ROUNDING or (not line.has_steps and np.isfinite(misses).all()):
-            hits.append(_tidied(line, float(ends[np.argmin(misses)]), wanted, tolerance))
+            allowed = max(tolerance, float(misses.min())) if line.has_steps else tolerance
+            hits.append(_tidied(line, float(ends[np.argmin(misses)]), wanted, allowed))
         else:
             jumps.append(Aim("jumps", _shortest_between(*ends), line.at(ends[1])))
     return min(hits or jumps, key=lambda found: abs(found.value - line.here), default=None)

@@ -263,3 +263,9 @@ def test_any_range_can_be_drawn_and_marked(low, high, most):
     marks = scales.ticks(span, most)
     assert 0 < span[1] - span[0] < math.inf
     assert 2 <= len(set(marks)) == len(marks) <= 12
+
+
+def test_aiming_a_step_at_nearly_0_does_not_stop_on_its_very_edge():
+    document = Document.of(dense([[[1.0]]], [[-0.5]], ["step"]))
+    found = aim(document, document.structure.key(0), 0, 1e-200)
+    assert (found.output, found.value) == (0, 0.49)
