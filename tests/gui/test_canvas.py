@@ -296,3 +296,13 @@ def test_enter_goes_down_the_matrix_and_escape_takes_back(jogging, qtbot):
 @pytest.mark.parametrize(("weight", "text"), [(20, ">0.999999"), (-20, "<0.0001"), (2, "0.880797")])
 def test_a_chance_is_never_rounded_to_certainty(open_window, weight, text):
     assert on_canvas(open_window(playground.dense([[[weight]]], None, ["sigmoid"])), "y") == text
+
+
+def test_a_heat_maps_label_survives_a_change_of_detail(open_window):
+    window = open_window(from_sizes([40, 20, 3]))
+    window.editor.select([window.editor.structure.key(2)])
+    for zoom, detail in ((6, Tiles), (1 / 6, Blocks)):
+        window.canvas.zoom_by(zoom)
+        assert isinstance(window.canvas.drawing, detail)
+    assert all(item.scene() for item in window.canvas.drawing.items())
+    window.editor.select([])  # Qt warned here, which fails a test.

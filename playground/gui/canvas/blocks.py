@@ -53,7 +53,7 @@ class Blocks:
         self._label: WeightItem | None = None
 
     def items(self) -> list[QGraphicsItem]:
-        return [*self.layers, *self.matrices, *self.headings.values()]
+        return [*self.layers, *self.matrices, *self.headings.values(), *filter(None, [self._label])]
 
     def least_size(self) -> QSizeF:
         return QSizeF(

@@ -301,3 +301,13 @@ def test_the_line_goes_through_a_point_beside_a_step(open_window):
     for value, output in ((0.502, 0), (0.504, 1)):
         window.editor.set_value(window.editor.structure.key(0), value)
         assert np.interp(value, plot.drawing.values, plot.drawing.outputs) == output == plot.point[1]
+
+
+def test_a_start_that_overflows_is_left_off_the_sweep(open_window):
+    window = open_window(with_panel(dense([[[1e200], [1e200]], [[1, -1]]])))
+    editor = window.editor
+    field = editor.structure.fields[0].id
+    editor.select([field])
+    editor.edit("", lambda document: document.with_values({field: 1e200}).pinned().with_values({field: 0}))
+    window.grab()  # Qt warned here, which fails a test.
+    assert np.isnan(editor.start_result.predictions[0])

@@ -112,7 +112,8 @@ class AimView(Follower):
 
     def _finish(self) -> None:
         """An aim that was missed must not stay in the box as though it were the output."""
-        if self.isVisible():
+        # In the middle of a change, the sweep may still name an output that has gone. `_follow` comes next.
+        if self.isVisible() and not self.editor.news:
             self._show_output()
 
     def _choose(self, ref: Ref) -> None:

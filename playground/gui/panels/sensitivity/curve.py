@@ -88,7 +88,8 @@ class CurvePlot(HandlePlot):
             taken += self._aim(painter, drawing.wanted, area)
         painter.setClipping(False)
 
-        if area.adjusted(-1, -1, 1, 1).contains(start := self.pixel(*drawing.start)):
+        start = self.pixel(*drawing.start)
+        if not np.isnan(start.y()) and area.adjusted(-1, -1, 1, 1).contains(start):  # Qt counts NaN in.
             self.draw_start(painter, start)
             taken.append(_around(start))
         for place, (name, heights) in enumerate([(drawing.name, y), *others[:_NAMED]] if others else []):
