@@ -2,7 +2,6 @@
 
 import dataclasses
 import re
-from collections.abc import Mapping
 from typing import Annotated, Any, get_origin
 
 import msgspec
@@ -18,13 +17,14 @@ from playground.core.limits import check_file_size
 from playground.core.network import Network
 from playground.core.view import View
 from playground.formats.native_network import NetworkRecord
+from playground.formats.readable_json import Writer, defaults_of
 
 SUFFIX = ".playground"
 FORMAT = "network-playground"
 VERSION = 1
 
 _Distance = Annotated[float, Meta(ge=-FURTHEST, le=FURTHEST)]
-_LINE = 110
+_WRITER = Writer({Network: NetworkRecord.of})
 
 
 class _Header(Struct):
@@ -65,7 +65,7 @@ def encode(document: Document) -> bytes:
         parts["start"] = None
     if document.start_inputs == document.inputs:
         parts["start_inputs"] = None
-    data = _laid_out(_plain(FileRecord(format=FORMAT, version=VERSION, **parts)), b"\n") + b"\n"
+    data = _WRITER.write(FileRecord(format=FORMAT, version=VERSION, **parts))
     check_file_size(len(data))  # Whatever is saved must open again.
     return data
 
@@ -150,12 +150,12 @@ def _custom(kind: Any, raw: Any) -> Any:
 
 def _forbid_unknown(raw: Any, value: Any) -> None:
     """msgspec passes over unknown fields of dataclasses, and saving would then drop them without a word."""
-    if defaults := _defaults(value):
+    if defaults := defaults_of(type(value)):
         for name, part in raw.items():
             if name not in defaults:
                 raise Refusal(f"The file is damaged or from a newer app: it has an unknown field, {name!r}.")
             _forbid_unknown(part, getattr(value, name))
-    elif isinstance(value, tuple | list) and value and _defaults(value[0]):
+    elif isinstance(value, tuple | list) and value and defaults_of(type(value[0])):
         for raw_item, item in zip(raw, value, strict=True):
             _forbid_unknown(raw_item, item)
     elif isinstance(value, dict):
@@ -163,61 +163,3 @@ def _forbid_unknown(raw: Any, value: Any) -> None:
             raise Refusal("The file is damaged: an id is given twice.")
         for raw_item, item in zip(raw.values(), value.values(), strict=True):
             _forbid_unknown(raw_item, item)
-
-
-_DEFAULTS: dict[type, dict[str, Any]] = {}
-
-
-def _defaults(record: Any) -> dict[str, Any]:
-    """A record's field names, each with its default. Empty for anything that is no record."""
-    kind = type(record)
-    if kind not in _DEFAULTS:
-        parts: Any = ()
-        if isinstance(record, Struct):
-            parts = msgspec.structs.fields(record)
-        elif dataclasses.is_dataclass(record):
-            parts = dataclasses.fields(record)
-        _DEFAULTS[kind] = {
-            p.name: p.default_factory() if callable(p.default_factory) else p.default for p in parts
-        }
-    return _DEFAULTS[kind]
-
-
-def _plain(value: Any) -> Any:
-    """As dictionaries, lists and numbers, leaving out whatever has its default value."""
-    if isinstance(value, Network):
-        value = NetworkRecord.of(value)
-    if defaults := _defaults(value):
-        parts = ((name, getattr(value, name), default) for name, default in defaults.items())
-        return {
-            name: _plain(part)
-            for name, part, default in parts
-            if isinstance(part, np.ndarray) or part != default
-        }
-    if isinstance(value, np.ndarray) and (np.abs(value) < 2**53).all() and (value == value.round()).all():
-        value = value.astype(np.int64)  # Halves a file of pixels.
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()  # msgspec writes a gap, NaN, as null.
-    if isinstance(value, Mapping):
-        return {str(key): _plain(part) for key, part in value.items()}
-    if isinstance(value, frozenset):
-        value = sorted(value, key=repr)
-    if isinstance(value, list) and not (value and _defaults(value[0])):
-        return [_plain(item) for item in value] if value and type(value[0]) not in (int, float) else value
-    return [_plain(item) for item in value] if isinstance(value, tuple | list) else value
-
-
-def _laid_out(value: Any, margin: bytes) -> bytes:
-    """Short things, and lists of numbers, stay on one line."""
-    inner = margin + b"  "
-    if isinstance(value, dict):
-        items = [msgspec.json.encode(key) + b": " + _laid_out(part, inner) for key, part in value.items()]
-    elif isinstance(value, list) and value and isinstance(value[0], dict):
-        items = [_laid_out(item, inner) for item in value]
-    else:
-        line = msgspec.json.encode(value)
-        return msgspec.json.format(line, indent=0) if len(line) <= 10 * _LINE else line
-    opening, closing = (b"{", b"}") if isinstance(value, dict) else (b"[", b"]")
-    if sum(map(len, items)) + 2 * len(items) <= _LINE:
-        return opening + b", ".join(items) + closing
-    return b"".join([opening, inner, (b"," + inner).join(items), margin, closing])

@@ -1,6 +1,9 @@
 import errno
+import gc
 import json
 import os
+import tracemalloc
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +11,10 @@ import pytest
 from hypothesis import given, settings
 
 import playground
+from playground.core.data.dataset import Dataset
 from playground.core.document import Document
 from playground.core.errors import Refusal
-from playground.formats import native
+from playground.formats import native, readable_json
 from playground.formats.examples import example_ids, example_path
 from playground.formats.files import read_bytes, write_bytes
 from playground.formats.matrix_text import read_matrix
@@ -30,6 +34,32 @@ def test_examples_are_ordinary_files(example):
     document = playground.load(example_path(example))
     assert document.title
     assert native.decode(native.encode(document)) == document
+
+
+def with_table(seed):
+    document, rows = Document.of(playground.dense([[[1.0]]])), np.random.default_rng(seed).random((2, 12_001))
+    own = document.structure.fields + document.structure.targets
+    return replace(document, data=Dataset({field.id: row for field, row in zip(own, rows, strict=True)}))
+
+
+def test_only_a_changed_column_is_spelt_again(monkeypatch):
+    document, spelt, spell = with_table(0), [], readable_json._numbers
+    first = native.encode(document)
+    monkeypatch.setattr(readable_json, "_numbers", lambda column: spelt.append(column[7]) or spell(column))
+    assert native.encode(document) == first
+    edited = replace(document, data=document.data.with_cells(7, {document.structure.fields[0].id: [2.5]}))
+    assert native.decode(native.encode(edited)) == edited
+    assert spelt == [2.5]
+
+
+def test_a_saved_table_is_not_kept_alive_or_mistaken_for_the_next():
+    tracemalloc.start()
+    for seed in range(4):
+        assert native.decode(native.encode(with_table(seed))) == with_table(seed)
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < 90_000  # One column takes 96,000 bytes, and its text more.
 
 
 def test_the_documented_schema_is_the_real_one():
