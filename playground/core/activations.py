@@ -1,46 +1,68 @@
 """What a neuron does to its sum. Each curve stands beside its slope.
 
-Arrays are [neuron][row]. Results go into `out`, because training cannot afford new arrays.
+A new activation is one class here: the engine, the menus, generated code and ONNX files all follow it.
+Arrays are [neuron][row]. The common curves work straight into `out`, because new arrays slow training.
 """
 
-import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
 
 from playground.core.arrays import Floats
 from playground.core.errors import Refusal
+from playground.core.expressions import (
+    PARAMETER,
+    PI,
+    SUM,
+    Expression,
+    as_function,
+    exp,
+    larger,
+    normal,
+    sqrt,
+    tanh,
+    where,
+)
 
 _ZERO, _ONE = np.zeros((), np.float32), np.ones((), np.float32)  # Quicker than Python numbers.
-_erfc = np.vectorize(math.erfc, otypes=[np.float64])
+_function = lru_cache(as_function)
+
+CURVES: dict[str, type["Curve"]] = {}
 
 
 class Curve:
     title: ClassVar[str]
-    formula: ClassVar[str]
+    formula: ClassVar[str]  # For people to read.
+    output: ClassVar[Expression]
+    derivative: ClassVar[Expression]
     common: ClassVar[bool] = True  # The rest sit under More.
-    joint: ClassVar[bool] = False  # Works on all the outputs together.
+    joint: ClassVar[bool] = False  # Works on all the outputs together, so it has no expressions.
+    parameter_name: ClassVar[str] = ""
     default: ClassVar[float] = 0.0  # Of the parameter, where there is one.
     bounds: ClassVar[tuple[float, float] | None] = None
+
+    def __init_subclass__(cls, name: str) -> None:
+        CURVES[name] = cls
 
     def __init__(self, parameter: float | None) -> None:
         self.parameter = self.default if parameter is None else parameter
 
     def apply(self, sums: Floats, out: Floats) -> None:
-        raise NotImplementedError
+        out[...] = _function(self.output, self.parameter)(sums)
 
     def slope(self, sums: Floats, outputs: Floats, out: Floats) -> None:
-        raise NotImplementedError
+        out[...] = _function(self.derivative, self.parameter)(sums)
 
     def back(self, outputs: Floats, blame: Floats) -> Floats:
         """For joint curves: slopes by the sums, given `blame`, the slopes by the outputs."""
         raise NotImplementedError
 
 
-class Linear(Curve):
+class Linear(Curve, name="linear"):
     title, formula = "None (linear)", "sum"
+    output = SUM
 
     def apply(self, sums: Floats, out: Floats) -> None:
         out[...] = sums
@@ -49,10 +71,10 @@ class Linear(Curve):
         out.fill(1)
 
 
-class Step(Curve):
-    """The parameter is the output at exactly 0, on which books differ."""
-
-    title, formula, default, bounds = "Step", "1 if the sum is 0 or more, otherwise 0", 1.0, (0, 1)
+class Step(Curve, name="step"):
+    title, formula, bounds = "Step", "1 if the sum is 0 or more, otherwise 0", (0, 1)
+    parameter_name, default = "at_zero", 1.0  # Books differ on the output at exactly 0.
+    output = where(SUM.equals(0), PARAMETER, where(SUM > 0, 1, 0))
 
     def apply(self, sums: Floats, out: Floats) -> None:
         np.heaviside(sums, self.parameter, out)
@@ -61,8 +83,9 @@ class Step(Curve):
         out.fill(0)
 
 
-class Sigmoid(Curve):
+class Sigmoid(Curve, name="sigmoid"):
     title, formula, bounds = "Sigmoid", "1 / (1 + e^(−sum))", (0, 1)
+    output = 1 / (1 + exp(-SUM))
 
     def apply(self, sums: Floats, out: Floats) -> None:
         np.exp(np.negative(sums, out), out)
@@ -72,8 +95,9 @@ class Sigmoid(Curve):
         np.multiply(np.subtract(_ONE, outputs, out), outputs, out)
 
 
-class Tanh(Curve):
+class Tanh(Curve, name="tanh"):
     title, formula, bounds = "Tanh", "tanh(sum)", (-1, 1)
+    output = tanh(SUM)
 
     def apply(self, sums: Floats, out: Floats) -> None:
         np.tanh(sums, out)
@@ -82,8 +106,9 @@ class Tanh(Curve):
         np.subtract(_ONE, np.square(outputs, out), out)
 
 
-class Relu(Curve):
+class Relu(Curve, name="relu"):
     title, formula = "ReLU", "the sum if it is above 0, otherwise 0"
+    output = larger(SUM, 0)
 
     def apply(self, sums: Floats, out: Floats) -> None:
         np.maximum(sums, _ZERO, out=out)
@@ -92,51 +117,7 @@ class Relu(Curve):
         np.sign(outputs, out)
 
 
-class LeakyRelu(Curve):
-    """The parameter is the slope below 0."""
-
-    title, formula = "Leaky ReLU", "the sum if it is above 0, otherwise {parameter} × sum"
-    common, default = False, 0.01
-
-    def apply(self, sums: Floats, out: Floats) -> None:
-        out[...] = np.where(sums > 0, sums, self.parameter * sums)
-
-    def slope(self, sums: Floats, outputs: Floats, out: Floats) -> None:
-        out[...] = np.where(sums > 0, 1, self.parameter)
-
-
-class Gelu(Curve):
-    title, formula, common = "GELU", "sum × Φ(sum), where Φ is the normal distribution", False
-
-    def apply(self, sums: Floats, out: Floats) -> None:
-        out[...] = sums * self._share_below(sums)
-
-    def slope(self, sums: Floats, outputs: Floats, out: Floats) -> None:
-        out[...] = self._share_below(sums) + sums * np.exp(-(sums**2) / 2) / math.sqrt(2 * math.pi)
-
-    @staticmethod
-    def _share_below(sums: Floats) -> Floats:
-        return np.asarray(_erfc(-sums / math.sqrt(2)) / 2)
-
-
-class TanhGelu(Curve):
-    title, common = "GELU (tanh form)", False
-    formula = "sum × (1 + tanh(√(2/π) × (sum + 0.044715 × sum³))) / 2"
-    _SCALE, _CUBIC = math.sqrt(2 / math.pi), 0.044715
-
-    def apply(self, sums: Floats, out: Floats) -> None:
-        out[...] = sums * (1 + self._gate(sums)) / 2
-
-    def slope(self, sums: Floats, outputs: Floats, out: Floats) -> None:
-        gate = self._gate(sums)
-        inner_slope = self._SCALE * (1 + 3 * self._CUBIC * sums**2)
-        out[...] = (1 + gate + sums * (1 - gate**2) * inner_slope) / 2
-
-    def _gate(self, sums: Floats) -> Floats:
-        return np.asarray(np.tanh(self._SCALE * (sums + self._CUBIC * sums**3)))
-
-
-class Softmax(Curve):
+class Softmax(Curve, name="softmax"):
     title, formula, joint, bounds = "Softmax", "e^sum / (the total of e^sum over all outputs)", True, (0, 1)
 
     def apply(self, sums: Floats, out: Floats) -> None:
@@ -148,7 +129,29 @@ class Softmax(Curve):
         return np.asarray(outputs * (blame - (blame * outputs).sum(axis=0)))
 
 
-class LogSoftmax(Curve):
+class LeakyRelu(Curve, name="leaky_relu"):
+    title, formula = "Leaky ReLU", "the sum if it is above 0, otherwise {parameter} × sum"
+    common, parameter_name, default = False, "slope", 0.01
+    output = where(SUM > 0, SUM, PARAMETER * SUM)
+    derivative = where(SUM > 0, 1, PARAMETER)
+
+
+class Gelu(Curve, name="gelu"):
+    title, formula, common = "GELU", "sum × Φ(sum), where Φ is the normal distribution", False
+    output = SUM * normal(SUM)
+    derivative = normal(SUM) + SUM * exp(-SUM * SUM / 2) / sqrt(2 * PI)
+
+
+class TanhGelu(Curve, name="gelu_tanh"):
+    title, common = "GELU (tanh form)", False
+    formula = "sum × (1 + tanh(√(2/π) × (sum + 0.044715 × sum³))) / 2"
+    _gate = tanh((sqrt(2 / PI) * (SUM + 0.044715 * SUM * SUM * SUM)).named("inner"))
+    _inner_slope = sqrt(2 / PI) * (1 + 3 * 0.044715 * SUM * SUM)
+    output = SUM * (1 + _gate) / 2
+    derivative = (1 + _gate + SUM * (1 - _gate * _gate) * _inner_slope) / 2
+
+
+class LogSoftmax(Curve, name="log_softmax"):
     title, formula = "Log-softmax", "sum − ln(the total of e^sum over all outputs)"
     common, joint = False, True
 
@@ -158,20 +161,6 @@ class LogSoftmax(Curve):
 
     def back(self, outputs: Floats, blame: Floats) -> Floats:
         return np.asarray(blame - np.exp(outputs) * blame.sum(axis=0))
-
-
-CURVES: dict[str, type[Curve]] = {
-    "linear": Linear,
-    "step": Step,
-    "sigmoid": Sigmoid,
-    "tanh": Tanh,
-    "relu": Relu,
-    "softmax": Softmax,
-    "leaky_relu": LeakyRelu,
-    "gelu": Gelu,
-    "gelu_tanh": TanhGelu,
-    "log_softmax": LogSoftmax,
-}
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from playground.formats.code.activations import CSHARP
 from playground.formats.code.listing import Line, plain
 from playground.formats.code.program import NOISE, WHY_NOISE, Program, indented
 from playground.formats.layers import Layer
 
 
 class CSharp(Program):
-    language = "csharp"
+    dialect = CSHARP
     comment, assignment, item, brackets = "// ", "{} = {};", "{}[{}]", ("{ ", " }")
     matrix = ("static readonly double[,] {} = {{", "};")
     vector = ("static readonly double[] {} = {{", "};")

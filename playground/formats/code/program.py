@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from playground.core.activations import Activation
 from playground.core.fields import Feature
-from playground.formats.code.activations import ACTIVATIONS, Recipe
+from playground.formats.code.activations import Dialect
 from playground.formats.code.listing import Form, Line, Numbers, Subject, plain, quoted
 from playground.formats.layers import ABSENT, Layer, features_of, has_derived_inputs, has_steps, layers_of
 
@@ -28,7 +28,7 @@ def indented(lines: Iterable[Line], depth: int = 1) -> Iterator[Line]:
 class Program:
     """A language fills in the phrases below, in which {} is a value, and arranges the parts in `lines`."""
 
-    language: ClassVar[str]  # Its column in the table of activations.
+    dialect: ClassVar[Dialect]
     comment: ClassVar[str]
     assignment: ClassVar[str]
     item: ClassVar[str]
@@ -55,7 +55,7 @@ class Program:
         self.scales_inputs = any(feature.scaled for feature in self.inputs)
         self.scales_outputs = any(feature.scaled for feature in self.outputs)
         names = dict.fromkeys(node.activation.name for node in self.structure.neurons)
-        self.recipes: dict[str, Recipe] = {name: getattr(ACTIVATIONS[name], self.language) for name in names}
+        self.recipes = {name: self.dialect.recipe(name) for name in names}
 
     @classmethod
     def write(cls, subject: Subject) -> Form:
@@ -84,7 +84,8 @@ class Program:
         return ", ".join(self.constant(kind, layer.number) for kind in kinds)
 
     def definitions(self) -> list[list[str]]:
-        return [recipe.definition.split("\n") for recipe in self.recipes.values() if recipe.definition]
+        texts = dict.fromkeys(text for recipe in self.recipes.values() for text in recipe.definitions)
+        return [text.split("\n") for text in texts]
 
     def tables(self) -> Iterator[Line]:
         for layer in self.layers:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from playground.formats.code.activations import NUMPY, PYTHON, TORCH
 from playground.formats.code.listing import Line, quoted
 from playground.formats.code.program import NOISE, WHY_NOISE, Program, indented
 from playground.formats.layers import Layer
@@ -20,7 +21,9 @@ class _Script(Program):
         # A string rather than a comment: on the first two lines, a comment can name the file's encoding.
         yield f'""{quoted(self.subject.title)}""'
         foreign = not all(self.structure.name(node.id).isascii() for node in self.structure.outputs)
-        maths = any("math." in "".join(recipe) for recipe in self.recipes.values())
+        maths = any(
+            "math." in "".join([recipe.call, *recipe.definitions]) for recipe in self.recipes.values()
+        )
         maths |= "math." in self.sine and any(feature.kind == "sine" for feature in self.inputs)
         for group in (["import math"] * maths + ["import sys"] * foreign, list(self.imports)):
             if group:
@@ -46,7 +49,7 @@ class _Script(Program):
 
 
 class Python(_Script):
-    language = "python"
+    dialect = PYTHON
     item, gathered, each = "{}[{}]", ("[", "]"), "[{call} for total in {sums}]"
     picked = "[{}[i] for i in [{}]]"
     is_category, sine = "1.0 if {0} == {1} else 0.0", "math.sin({0})"
@@ -102,7 +105,7 @@ class _Arrays(_Script):
 
 
 class NumPy(_Arrays):
-    language, imports = "numpy", ("import numpy as np",)
+    dialect, imports = NUMPY, ("import numpy as np",)
     matrix = vector = ("{} = np.array([", "])")
     gathered, joined = ("np.stack([", "], axis=-1)"), "np.concatenate([{}], axis=-1)"
     is_category, sine = "np.where({0} == {1}, 1.0, 0.0)", "np.sin({0})"
@@ -135,7 +138,7 @@ class NumPy(_Arrays):
 
 
 class Torch(_Arrays):
-    language, imports = "torch", ("import torch", "from torch import nn")
+    dialect, imports = TORCH, ("import torch", "from torch import nn")
     gathered, joined = ("torch.stack([", "], dim=-1)"), "torch.cat([{}], dim=-1)"
     is_category, sine = "({0} == {1}).double()", "torch.sin({0})"
     scale = "({} - self.input_offsets) / self.input_scales"

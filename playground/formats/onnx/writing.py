@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -10,8 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from onnx import GraphProto, ModelProto, NodeProto, TensorProto, helper, numpy_helper
 
+from playground.core.activations import Activation
 from playground.core.document import Document
 from playground.core.errors import Refusal
+from playground.core.expressions import as_function
 from playground.core.fields import Feature
 from playground.core.network import Network
 from playground.formats import native
@@ -45,6 +48,18 @@ class _Graph:
     def as_number(self, truth: str) -> str:
         return self.add("Cast", truth, to=TensorProto.FLOAT)
 
+    def activate(self, activation: Activation, sums: str) -> str:
+        curve = activation.curve
+        if activation.name in _READY_MADE:
+            return _READY_MADE[activation.name](self, sums, curve.parameter)
+        operations = {name: partial(self.add, operator) for name, operator in _OPERATORS.items()}
+        return str(as_function(curve.output, curve.parameter, {**operations, "normal": self._normal})(sums))
+
+    def _normal(self, value: str) -> str:
+        return self.add(
+            "Mul", self.add("Add", self.add("Erf", self.add("Div", value, math.sqrt(2))), 1.0), 0.5
+        )
+
     def _constant(self, array: np.ndarray[Any, Any], name: str) -> str:
         name = name or f"constant_{len(self.constants)}"
         self.constants.append(numpy_helper.from_array(array, name))
@@ -59,34 +74,28 @@ def _single(values: ArrayLike) -> np.ndarray[Any, Any]:
     return array
 
 
-def _gelu(graph: _Graph, sums: str, _: float) -> str:
-    """Spelt out, as the Gelu operator came only with opset 20."""
-    return _gated(graph, sums, graph.add("Erf", graph.add("Div", sums, math.sqrt(2))))
-
-
-def _gelu_tanh(graph: _Graph, sums: str, _: float) -> str:
-    cube = graph.add("Mul", graph.add("Mul", sums, sums), sums)
-    inner = graph.add("Mul", graph.add("Add", sums, graph.add("Mul", cube, 0.044715)), math.sqrt(2 / math.pi))
-    return _gated(graph, sums, graph.add("Tanh", inner))
-
-
-def _gated(graph: _Graph, sums: str, gate: str) -> str:
-    return graph.add("Mul", graph.add("Mul", sums, graph.add("Add", gate, 1.0)), 0.5)
-
-
-ACTIVATIONS: dict[str, Callable[[_Graph, str, float], str]] = {
-    "linear": lambda graph, sums, _: sums,
+# Activations for which ONNX has an operator. Any other is built from its expression.
+_READY_MADE: dict[str, Callable[[_Graph, str, float], str]] = {
     "step": lambda graph, sums, at_zero: graph.as_number(
         graph.add("GreaterOrEqual" if at_zero else "Greater", sums, 0.0)
     ),
     "sigmoid": lambda graph, sums, _: graph.add("Sigmoid", sums),
-    "tanh": lambda graph, sums, _: graph.add("Tanh", sums),
     "relu": lambda graph, sums, _: graph.add("Relu", sums),
     "leaky_relu": lambda graph, sums, slope: graph.add("LeakyRelu", sums, alpha=float(_single(slope))),
-    "gelu": _gelu,
-    "gelu_tanh": _gelu_tanh,
     "softmax": lambda graph, sums, _: graph.add("Softmax", sums, axis=1),
     "log_softmax": lambda graph, sums, _: graph.add("LogSoftmax", sums, axis=1),
+}
+_OPERATORS = {
+    "+": "Add",
+    "-": "Sub",
+    "*": "Mul",
+    "/": "Div",
+    ">": "Greater",
+    "<": "Less",
+    "==": "Equal",
+    "negative": "Neg",
+    "larger": "Max",
+    **{name: name.title() for name in ("abs", "exp", "log", "sqrt", "tanh", "where")},
 }
 
 
@@ -176,5 +185,5 @@ def _activated(graph: _Graph, layer: Layer, sums: str) -> str:
     parts = []
     for activation, run in groupby(enumerate(layer.neurons), lambda placed: placed[1].activation):
         own = sums if layer.activation else graph.pick(sums, [place for place, _ in run])
-        parts.append(ACTIVATIONS[activation.name](graph, own, activation.curve.parameter))
+        parts.append(graph.activate(activation, own))
     return graph.join(parts)

@@ -17,7 +17,6 @@ from playground.core.assembly import dense, from_sizes
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.formats.code import LANGUAGES, generate, listing_of
-from playground.formats.code.activations import ACTIVATIONS
 from tests.formats.awkward import NAMES, hostile, on_the_edge, random_document, sparse
 from tests.oracle import predictions, random_row, seeds
 
@@ -59,10 +58,6 @@ def defined(document, language):
     names = {"__name__": "generated"}
     exec(generate(document, language), names)
     return names
-
-
-def test_every_activation_has_its_recipes():
-    assert ACTIVATIONS.keys() == CURVES.keys()
 
 
 @pytest.mark.parametrize("language", PROGRAMS)

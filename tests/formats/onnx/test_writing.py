@@ -6,19 +6,14 @@ import pytest
 from hypothesis import given
 from onnx import numpy_helper
 
-from playground.core.activations import CURVES
 from playground.core.assembly import dense
 from playground.core.document import Document
 from playground.core.errors import Refusal
 from playground.formats.onnx import onnx_bytes
-from playground.formats.onnx.writing import ACTIVATIONS, NETWORK_KEY
+from playground.formats.onnx.writing import NETWORK_KEY
 from tests.formats.awkward import NAMES, hostile, on_the_edge, random_document, sparse
 from tests.formats.onnx.models import opened, runtime_predictions, session, some_rows
 from tests.oracle import ALL, predictions, seeds
-
-
-def test_every_activation_can_be_written():
-    assert ACTIVATIONS.keys() == CURVES.keys()
 
 
 def check_runs(document):
