@@ -127,6 +127,18 @@ def test_colours_come_from_the_theme(name):
     assert len({found["return"], found["a"], found["2"], colours.accent}) == 4
 
 
+def test_copy_takes_the_lines_that_were_dragged_across(opened):
+    window, code = opened(dense([[[1, -2]]]))
+    QTest.keyClick(code, Qt.Key.Key_Down)
+    QTest.mouseClick(named(window, "Copy code"), LEFT)
+    whole = QApplication.clipboard().text()
+    assert whole == generate(window.document, "python")
+    for _ in range(2):
+        QTest.keyClick(code, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
+    QTest.mouseClick(named(window, "Copy code"), LEFT)
+    assert QApplication.clipboard().text().splitlines() == whole.splitlines()[1:4]
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_copied_code_keeps_its_colours_and_its_text(opened, language):
     window, code = opened(
@@ -137,5 +149,8 @@ def test_copied_code_keeps_its_colours_and_its_text(opened, language):
     pasted.setHtml(copied.html())
     assert pasted.toPlainText().strip() == copied.text().strip()
     assert copied.text() == generate(window.document, language)
-    assert "color:" in copied.html() and "<pre" in copied.html()
+    assert "color:" in copied.html()
+    assert copied.html().count("<pre") == 1  # Impress would run several into one line.
+    rich = copied.data("text/rtf").toStdString()
+    assert rich.startswith("{\\rtf1") and rich.count("\\line") == copied.text().count("\n")
     assert code.accessibleDescription() == in_sight(code)

@@ -32,7 +32,7 @@ class CodePanel(Panel):
         self._hint = LiveLabel(role="muted")
         self.code = CodeView()
         self.code.picked.connect(self._pick)
-        copy = button("Copy", self._copy, "Copy all the code")
+        copy = button("Copy", self._copy, "Copy all the code, or the lines that you have dragged across")
         save = button("Save…", self._save, "Save the code as a file")
         copy.setAccessibleName("Copy code")
         save.setAccessibleName("Save code")
@@ -93,8 +93,10 @@ class CodePanel(Panel):
         self.code.horizontalScrollBar().setValue(0)
 
     def _copy(self) -> None:
-        self.code.copy(generate(self.editor.document, self.language))
-        self._hint.setText(f"Copied {len(self.code.listing):,} lines.")
+        marked = self.code.marked  # Any click marks one line, so that alone is no choice.
+        lines = marked if len(marked) > 1 else range(len(self.code.listing))
+        self.code.copy(lines)
+        self._hint.setText(f"Copied {len(lines):,} lines.")
 
     def _save(self) -> None:
         language, name = LANGUAGES[self.language], self.editor.document.title

@@ -5,17 +5,7 @@ from functools import cache
 
 from pygments.lexer import Lexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontInfo,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-    QTextLayout,
-    QTextOption,
-)
-from PySide6.QtWidgets import QTextEdit
+from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextLayout, QTextOption
 
 from playground.gui import theme
 
@@ -57,25 +47,6 @@ def coloured_runs(text: str, language: str) -> Iterator[tuple[int, int, str]]:
             yield start - negative, stop, colours.negative if negative else colours.positive
         elif colour := next((colour for kind, colour in kinds if is_token_subtype(token, kind)), None):
             yield start, stop, colour
-
-
-def copy_coloured(code: str, language: str, font: QFont) -> None:
-    """As text, and in colours for a white slide. Qt must make the data: PySide's own can crash on exit."""
-    edit, unwrapped = QTextEdit(), QTextBlockFormat()
-    edit.setPlainText(code)
-    cursor = edit.textCursor()
-    with theme.using(theme.Look()):
-        for at, line in enumerate(code.split("\n")):
-            first = edit.document().findBlockByNumber(at).position()
-            for start, stop, colour in coloured_runs(line, language):
-                cursor.setPosition(first + qt_place(line, start))
-                cursor.setPosition(first + qt_place(line, stop), QTextCursor.MoveMode.KeepAnchor)
-                cursor.mergeCharFormat(_format(colour))
-    edit.selectAll()
-    unwrapped.setNonBreakableLines(True)
-    edit.textCursor().mergeBlockFormat(unwrapped)
-    edit.setFontFamily(QFontInfo(font).family())
-    edit.copy()
 
 
 def qt_place(text: str, place: int) -> int:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontInfo,
     QFontMetrics,
     QKeyEvent,
     QKeySequence,
@@ -17,16 +18,16 @@ from PySide6.QtGui import (
     QResizeEvent,
     QTextLayout,
 )
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from playground.formats.code.listing import Form, Listing
 from playground.gui import theme
 from playground.gui.faults import reporting
-from playground.gui.panels.code.colouring import copy_coloured, laid_out, qt_place
+from playground.gui.panels.code.colouring import laid_out, qt_place
+from playground.gui.panels.code.copying import copy_code
 
 _FAMILIES = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", "Liberation Mono", "monospace"]
 _LONGEST_LINE = 2_000
-_LONGEST_COLOURED = 20_000
 _KEYS = QKeySequence.StandardKey
 
 
@@ -80,12 +81,8 @@ class CodeView(QAbstractScrollArea):
         self.listing, self.language, self._lit = listing, language, lit
         self._update_rows()
 
-    def copy(self, code: str) -> None:
-        """With its colours too, if it is short enough for a slide."""
-        if len(code) <= _LONGEST_COLOURED:
-            copy_coloured(code, self.language, self._font)
-        else:
-            QApplication.clipboard().setText(code)
+    def copy(self, lines: range) -> None:
+        copy_code(self.listing.text(lines), self.language, QFontInfo(self._font).family())
 
     def rewind(self) -> None:
         self._anchor, self._current = None, 0
@@ -219,7 +216,7 @@ class CodeView(QAbstractScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(_KEYS.Copy):
-            self.copy(self.listing.text(self.marked))
+            self.copy(self.marked)
         elif event.matches(_KEYS.SelectAll):
             self._anchor, self._current = len(self.listing) - 1, 0
             self._update_rows()
