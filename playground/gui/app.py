@@ -7,7 +7,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
-from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtGui import QFileOpenEvent, QIcon, QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from playground.core.document import Document
@@ -34,6 +34,7 @@ def application(offscreen: bool = False) -> QApplication:
                 *(["-platform", "offscreen"] if offscreen and sys.platform == "linux" else []),
             ]
         )
+        QPixmapCache.setCacheLimit(96_000)  # In kB. The canvas keeps its pixels there, on large screens too.
         app.setApplicationName("Network Playground")
         app.setDesktopFileName("network-playground")
         app.setWindowIcon(QIcon(str(resource("icon.png"))))

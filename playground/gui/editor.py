@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Flag, auto
+from functools import lru_cache
 from itertools import count
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -58,6 +59,10 @@ class Change(Flag):
         | COVER
         | LOOK
     )
+
+    if not TYPE_CHECKING:  # Every widget asks several of these on every edit, and Flag's own are slow.
+        __hash__ = object.__hash__
+        __and__, __or__ = (lru_cache(maxsize=4096)(operator) for operator in (Flag.__and__, Flag.__or__))
 
 
 _DOCUMENT_PARTS = {

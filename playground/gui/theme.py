@@ -1,5 +1,6 @@
 """The one look: colours, text size and digits. Blue is positive, orange negative and violet selected."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -13,6 +14,8 @@ from playground.core.numbers import DIGITS, format_number
 from playground.formats.resources import resource
 
 TEXT_PIXELS = 13
+# A digit, among Latin and Greek letters and signs.
+_FIGURES = re.compile(r"(?=\D*\d)[ -\u02ff\u0391-\u03c9\u2010-\u2027\u2190-\u25ff]*")
 
 
 @dataclass(frozen=True)
@@ -99,18 +102,26 @@ def number_text(value: float) -> str:
     return format_number(value, _current.digits)
 
 
-def font(size: float = TEXT_PIXELS, bold: bool = False) -> QFont:
+def font(size: float = TEXT_PIXELS, bold: bool = False, figures: bool = False) -> QFont:
     """For painting by hand. The size is in pixels before zoom."""
-    return fixed_font(_text_pixels(size), bold)
+    return fixed_font(_text_pixels(size), bold, figures)
 
 
-@lru_cache(maxsize=64)
-def fixed_font(pixels: int, bold: bool = False) -> QFont:
+def is_figures(text: str) -> bool:
+    """Whether it has a number in it, and no accents or scripts whose letters must be joined or placed."""
+    return _FIGURES.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=128)
+def fixed_font(pixels: int, bold: bool = False, figures: bool = False) -> QFont:
+    """`figures` skips kerning and ligatures, which numbers do not need and which take half of the time."""
     result = QFont()
     result.setFamilies(["Inter", *_system_families()])
     result.setPixelSize(pixels)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # Widths then scale evenly.
+    if figures:
+        result.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
     return result
 
 

@@ -5,7 +5,7 @@ Every map here is [row][column] with the first row at the top: x grows rightward
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -99,11 +99,17 @@ class Sheet:
 
     def grid(self, size: int) -> Floats:
         """[row][field]: `size` rows for one axis, and size × size for two."""
-        places = np.empty((len(self.axes), *[size] * len(self.axes)))
-        places[0] = self.axes[0].spread(size)
-        for up in self.axes[1:]:
-            places[1] = up.spread(size)[::-1, np.newaxis]
-        return self.rows(places.reshape(len(self.axes), -1))
+        if size not in self._grids:
+            places = np.empty((len(self.axes), *[size] * len(self.axes)))
+            places[0] = self.axes[0].spread(size)
+            for up in self.axes[1:]:
+                places[1] = up.spread(size)[::-1, np.newaxis]
+            self._grids[size] = self.rows(places.reshape(len(self.axes), -1))
+        return self._grids[size]
+
+    @cached_property
+    def _grids(self) -> dict[int, Floats]:
+        return {}
 
 
 def can_follow_data(document: Document) -> bool:
@@ -155,20 +161,6 @@ def node_values(network: Network, cut: Sheet, size: int, nodes: slice = slice(No
     return engine.sketch(network, cut.grid(size), nodes).reshape(-1, *[size] * len(cut.axes))
 
 
-def shade_range(task: Task) -> tuple[Floats, Floats]:
-    """For each output, the scaled value that is drawn white, and how far from it the colour is full."""
-    low, high = task.real(task.low), task.real(task.high)
-    middle, reach = (task.low + task.high) / 2, (task.high - task.low) / 2
-    if task.kind == "numbers":  # Where targets have both signs, colour keeps its usual meaning.
-        scales = task.real(np.ones_like(low)) - (offsets := task.real(np.zeros_like(low)))
-        signed = (low * high < 0) | (reach == 0)
-        middle = np.where(signed, -offsets / scales, middle)
-        reach = np.where(signed, np.maximum(abs(low), abs(high)), abs(high - low) / 2) / scales
-    elif task.kind == "classes":
-        return task.low, task.high - task.low
-    return middle, np.where(reach == 0, 1.0, reach)
-
-
 def as_chances(structure: Structure, outputs: Floats) -> Floats:
     """Log-softmax outputs are drawn as the chances that they stand for. Others stay as they are."""
     return np.exp(outputs) if structure.outputs[0].activation.name == "log_softmax" else outputs
@@ -183,17 +175,20 @@ def node_shades(nodes: Sequence[Node], values: Floats) -> Floats:
 
 def output_shades(task: Task, outputs: Floats) -> Floats:
     """From −1 to 1, for scaled [output][…] values."""
-    middle, reach = (each.astype(outputs.dtype) for each in shade_range(task))
-    return np.asarray(((outputs.T - middle) / reach).T.clip(-1, 1))
+    middle, reach = (each.astype(outputs.dtype) for each in task.shade_range)
+    return np.asarray(np.minimum(np.maximum((outputs.T - middle) / reach, -1), 1).T)
 
 
-def thumbnails(document: Document, view: View, size: int) -> Floats | None:
+def thumbnail_sheet(document: Document, view: View, size: int) -> Sheet | None:
+    """None where the nodes should show numbers instead of maps."""
+    if len(document.data) < FEWEST_ROWS or len(document.structure.nodes) * size * size > _MOST_CELLS:
+        return None
+    return sheet(document, view)
+
+
+def thumbnails(document: Document, cut: Sheet, size: int) -> Floats:
     """[node][row][column] from −1 to 1. With one input, each is a small graph of the node's value."""
     structure = document.structure
-    if len(document.data) < FEWEST_ROWS or len(structure.nodes) * size * size > _MOST_CELLS:
-        return None
-    if not (cut := sheet(document, view)):
-        return None
     with np.errstate(all="ignore"):
         values = node_values(document.network, cut, size)
         last = -len(structure.outputs)

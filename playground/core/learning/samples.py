@@ -108,6 +108,20 @@ class Task:
         plan = plan_for(self.structure)
         return np.asarray(scaled * plan.output_scales[:, 0] + plan.output_offsets[:, 0])
 
+    @cached_property
+    def shade_range(self) -> tuple[Floats, Floats]:
+        """For each output, the scaled value that maps draw white, and how far from it the colour is full."""
+        if self.kind == "classes":
+            return self.low, self.high - self.low
+        low, high = self.real(self.low), self.real(self.high)
+        middle, reach = (self.low + self.high) / 2, (self.high - self.low) / 2
+        if self.kind == "numbers":  # Where targets have both signs, colour keeps its usual meaning.
+            scales = self.real(np.ones_like(low)) - (offsets := self.real(np.zeros_like(low)))
+            signed = (low * high < 0) | (reach == 0)
+            middle = np.where(signed, -offsets / scales, middle)
+            reach = np.where(signed, np.maximum(abs(low), abs(high)), abs(high - low) / 2) / scales
+        return middle, np.where(reach == 0, 1.0, reach)
+
 
 def typed_targets(document: Document) -> Floats:
     """[output] in real units, from the targets typed on the outputs. NaN where there is none."""

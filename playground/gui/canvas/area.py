@@ -28,6 +28,7 @@ class CanvasArea(Follower):
         self._legend, self._row_text = LiveLabel(role="muted"), label(role="muted")
         self._legend.setAccessibleName("Legend")
         self._row_text.setAccessibleName("Row")
+        self._whole_legend = ""
         self._icons: dict[QToolButton, str] = {}
         self._rows = QWidget()
         back = self._tool("Previous row", "caret-left", partial(editor.requested.emit, "previous_row"))
@@ -57,7 +58,8 @@ class CanvasArea(Follower):
             for tool, name in self._icons.items():
                 tool.setIcon(icon(name, colours().muted))
         self.canvas.refresh(change)
-        self._show_legend()
+        if change not in Change.VALUES | Change.TRAINING or self.canvas.drawing.legend != self._whole_legend:
+            self._show_legend()
         if change & (Change.INPUTS | Change.DATA | Change.VIEW | Change.LOOK):
             self._show_row()
         if change & (Change.VALUES | Change.COVER | Change.SELECTION) and not change & Change.TRAINING:
@@ -66,10 +68,9 @@ class CanvasArea(Follower):
     def _show_legend(self) -> None:
         for tool in self._zoom_steps:
             tool.setVisible(self.width() >= px(_ROOMY))
-        text, metrics = self.canvas.drawing.legend, self._legend.fontMetrics()
-        while (
-            ". " in text and metrics.horizontalAdvance(text) > self._legend.width()
-        ):  # Whole sentences go first.
+        text = self._whole_legend = self.canvas.drawing.legend
+        metrics, room = self._legend.fontMetrics(), self._legend.width()
+        while ". " in text and metrics.horizontalAdvance(text) > room:  # Whole sentences go first.
             text = text.rpartition(". ")[0] + "."
         self._legend.setText(text)
 

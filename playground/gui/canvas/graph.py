@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QGraphicsItem
 
 from playground.core import layout
@@ -76,12 +75,6 @@ class Graph:
                 heading.show_face(
                     HeadingFace(self._heading_text(layer[0].layer, heading.body.width()), buttons)
                 )
-
-    def show_maps(self, image: QImage, size: int) -> None:
-        """`image` holds a map per node, one under another."""
-        for place, item in enumerate(self.nodes.values()):
-            item.map = (image, QRectF(0.5, place * size + 0.5, size - 1, size - 1))
-            item.update()
 
     def hit(self, point: QPointF) -> Hit | None:
         items: list[tuple[Ref, Item]] = [*self.headings.items(), *self.nodes.items(), *self.weights.items()]

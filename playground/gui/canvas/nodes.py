@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem
 
 from playground.core.controls import is_locked
 from playground.core.numbers import OVERFLOW
@@ -11,6 +12,7 @@ from playground.core.structure import Node
 from playground.gui.canvas import parts, readings
 from playground.gui.canvas.items import Item
 from playground.gui.canvas.parts import ARROWS, CENTRE, LINE, RIGHT, TEXT, Part, name_lines, width_of, write
+from playground.gui.canvas.thumbnails import Thumbnail
 from playground.gui.editor import Editor
 from playground.gui.theme import colours, look
 
@@ -38,18 +40,20 @@ class NodeItem(Item):
     overhang = 12.0
     port_radius = 4.5
 
-    def __init__(self, editor: Editor, node: Node) -> None:
+    def __init__(self, editor: Editor, node: Node, with_map: bool) -> None:
         super().__init__()
         self.node = node
         self.name = editor.structure.name(node.id)
         self.unit = editor.structure.unit(node.id)[:16]
         self._field = readings.typed_field(editor.structure, node)
         self.typed = self._field is not None
-        self.map: tuple[QImage, QRectF] | None = None  # All the nodes' maps, and this one's part.
+        self.thumbnail = Thumbnail(self) if with_map else None
         self.setZValue(1)
 
     def put(self, body: QRectF) -> None:
         self.place(body, (self.reach[0] + 7, self.overhang, self.reach[1] + 7, self.overhang + 6))
+        if self.thumbnail:
+            self.thumbnail.put(self._map_area(QRectF(QPointF(), body.size())))
 
     def port(self, side: Part) -> QPointF:
         return QPointF(self.body.left() if side == "in" else self.body.right(), self.body.center().y())
@@ -94,10 +98,8 @@ class NodeItem(Item):
         for side in self._ports():
             painter.drawEllipse(self.port(side) - self.body.topLeft(), self.port_radius, self.port_radius)
 
-    def _draw_map(self, painter: QPainter, area: QRectF) -> None:
-        if self.map:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawImage(area, *self.map)
+    def _map_area(self, area: QRectF) -> QRectF:
+        return area
 
 
 class Card(NodeItem):
@@ -106,7 +108,7 @@ class Card(NodeItem):
     def __init__(
         self, editor: Editor, node: Node, *, roomy: bool, with_map: bool, with_target: bool, for_paper: bool
     ) -> None:
-        super().__init__(editor, node)
+        super().__init__(editor, node, with_map)
         self._for_paper = for_paper
         self.lines = name_lines(self.name, 135 if roomy else 105)
         self.with_working = readings.has_working(node)
@@ -177,10 +179,6 @@ class Card(NodeItem):
             write(painter, QRectF(_PAD, target.top(), 40, target.height()), "target", theme.muted, bold=False)
             parts.outline(painter, target, 5, None, QPen(QColor(theme.outline), 1))
             write(painter, target.adjusted(4, 0, -5, 0), face.target, theme.text, RIGHT)
-        self._draw_map(
-            painter,
-            QRectF(area.right() - self._MAP - _PAD, area.center().y() - self._MAP / 2, self._MAP, self._MAP),
-        )
         self._draw_ports(painter)
         if text := readings.badge_text(face.change):
             size = min(width_of(text) + 14, area.width() - 8)
@@ -191,6 +189,11 @@ class Card(NodeItem):
                 theme.of_sign(face.change),
                 theme.on_accent,
             )
+
+    def _map_area(self, area: QRectF) -> QRectF:
+        return QRectF(
+            area.right() - self._MAP - _PAD, area.center().y() - self._MAP / 2, self._MAP, self._MAP
+        )
 
     def _inner_width(self) -> float:
         return self.body.width() - 2 * _PAD - self._map_room
@@ -209,11 +212,13 @@ class Tile(NodeItem):
     port_radius = 2.5
 
     def __init__(self, editor: Editor, node: Node, *, with_map: bool, named: bool, magnified: float) -> None:
-        super().__init__(editor, node)
+        super().__init__(editor, node, with_map)
         self.named = named and node.role == "hidden"
         self.lines = name_lines(self.name, 110)
         self.with_map, self._text = with_map, round(TEXT * magnified)
         self.overhang *= magnified**2
+        if self.thumbnail:
+            self.thumbnail.setFlag(QGraphicsItem.GraphicsItemFlag.ItemStacksBehindParent)
         label = max(width_of(line, self._text) for line in self.lines) + 9
         if node.role == "output":
             self.reach = (
@@ -249,14 +254,13 @@ class Tile(NodeItem):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         face: NodeFace = self.face
         theme, lines = colours(), self.lines
-        if self.map and face.value != "off":
-            self._draw_map(painter, area)
+        if self.with_map and face.value != "off":
             painter.setPen(self._edge())
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(area)
             lines = (*lines, face.value) if face.value else lines
         else:
-            parts.outline(painter, area, 6, theme.surface, self._edge())
+            parts.outline(painter, area, 0 if self.with_map else 6, theme.surface, self._edge())
             write(painter, area.adjusted(3, 0, -3, 0), face.value, self._value_colour(), CENTRE)
         if face.hovered or face.selected:
             self._draw_ports(painter)

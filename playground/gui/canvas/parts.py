@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from playground.core.numbers import format_number
 from playground.core.structure import Key, Ref
 from playground.gui.editor import Change
-from playground.gui.theme import fixed_font, look
+from playground.gui.theme import fixed_font, is_figures, look
 
 TEXT = 13  # In scene units. Only crowded drawings use smaller text.
 LINE = 16
@@ -49,14 +49,14 @@ class Drawing(Protocol):
     def outgrown(self) -> bool: ...
 
 
-@lru_cache(maxsize=64)
-def _metrics(size: int, bold: bool) -> QFontMetricsF:
-    return QFontMetricsF(fixed_font(size, bold))
+@lru_cache(maxsize=128)
+def _metrics(size: int, bold: bool, figures: bool = False) -> QFontMetricsF:
+    return QFontMetricsF(fixed_font(size, bold, figures))
 
 
 @lru_cache(maxsize=4096)
 def width_of(text: str, size: int = TEXT, bold: bool = True) -> float:
-    return _metrics(size, bold).horizontalAdvance(text)
+    return _metrics(size, bold, is_figures(text)).horizontalAdvance(text)
 
 
 def name_lines(name: str, width: float) -> tuple[str, ...]:
@@ -105,7 +105,7 @@ def write(
     if (width := width_of(text, size, bold)) > room + 0.01:
         size = max(5, int(size * room / width))
         width = width_of(text, size, bold)
-    painter.setFont(fixed_font(size, bold))
+    painter.setFont(fixed_font(size, bold, is_figures(text)))
     painter.setPen(_colour(colour))
     # Several times quicker than letting Qt align it in a rectangle.
     painter.drawText(QPointF(left + align * (room - width), top + (height + _cap_height(size)) / 2), text)

@@ -7,15 +7,14 @@ from typing import TypeAlias
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
-from playground.core.arrays import Floats
 from playground.gui.canvas.blocks import Blocks
 from playground.gui.canvas.cards import Cards
 from playground.gui.canvas.graph import Graph
 from playground.gui.canvas.parts import TEXT
+from playground.gui.canvas.thumbnails import Thumbnails
 from playground.gui.canvas.tiles import Tiles
 from playground.gui.editor import Change, Editor
 from playground.gui.theme import look
-from playground.gui.widgets.heat import heat_image
 
 AnyDrawing: TypeAlias = Cards | Tiles | Blocks
 
@@ -23,7 +22,7 @@ _SMALLEST_SCALE = 0.68  # Below this, text is too small to read and the next lev
 _LARGEST_SCALE = 1.8
 _MOST_CARD_PARAMETERS, _MOST_TILE_WEIGHTS, _MOST_GRAPH_NODES = 450, 1500, 200
 _MOST_CARD_WEIGHTS_WITH_MAPS = 8
-_MAP_SIZE = 24
+_MAP_CHOICES = Change.INPUTS | Change.START | Change.DATA | Change.VIEW | Change.COVER | Change.LOOK
 
 
 class NetworkScene(QGraphicsScene):
@@ -34,16 +33,16 @@ class NetworkScene(QGraphicsScene):
         self.drawing: AnyDrawing
         self.scale = 1.0
         self.room, self.zoom = QSizeF(800, 400), 1.0
-        self._maps: Floats | None = None
+        self._maps: Thumbnails | None = None
         self._extras = (False, False)
         self._candidates: dict[str, AnyDrawing] = {}
         self._shown: AnyDrawing | None = None
 
     def refresh(self, change: Change) -> bool:
         """Gives whether things have moved."""
-        maps_changed = bool(change & (Change.VALUES | Change.DATA | Change.VIEW | Change.COVER | Change.LOOK))
-        if maps_changed:
-            self._maps = self._current_maps()
+        if change & _MAP_CHOICES:
+            few = len(self.editor.structure.nodes) <= _MOST_GRAPH_NODES
+            self._maps = Thumbnails.wanted(self.editor) if few else None
         extras = (self._maps is not None, self._wants_targets())
         if change & (Change.STRUCTURE | Change.LOOK) or extras != self._extras or self.drawing.outgrown():
             self._extras, self._candidates = extras, {}
@@ -51,8 +50,8 @@ class NetworkScene(QGraphicsScene):
             self.fit(self.room, self.zoom)
             return True
         self.drawing.refresh(change)
-        if maps_changed:
-            self._show_maps()
+        if change & (_MAP_CHOICES | Change.WEIGHTS):
+            self._show_maps(afresh=False)
         return False
 
     def fit(self, room: QSizeF, zoom: float) -> None:
@@ -73,21 +72,16 @@ class NetworkScene(QGraphicsScene):
 
     def _show(self, drawing: AnyDrawing) -> None:
         if drawing is not self._shown:
-            for item in self.items():
+            for item in self._shown.items() if self._shown else ():
                 self.removeItem(item)
-            # Unchanged nodes are then copied to the screen without running any Python. Paper needs vectors.
-            cached = (
-                not self.for_paper
-                and isinstance(drawing, Graph)
-                and not (isinstance(drawing, Tiles) and self._extras[0])
-            )
             for item in drawing.items():
-                if cached and item.zValue() > 0:
+                # What has not changed is then copied to the screen, with no Python run. Paper needs vectors.
+                if isinstance(drawing, Graph) and not self.for_paper:
                     item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
                 self.addItem(item)
             self.drawing = self._shown = drawing
         drawing.refresh(Change.ALL)
-        self._show_maps()
+        self._show_maps(afresh=True)
 
     def _choose(self) -> AnyDrawing:
         """The most detail that can be read. A projector needs larger text, which some forms make room for."""
@@ -137,20 +131,6 @@ class NetworkScene(QGraphicsScene):
         learning = editor.view.panel == "train" and not len(editor.document.data)
         return learning or (bool(editor.document.targets) and editor.view.panel != "sensitivity")
 
-    def _current_maps(self) -> Floats | None:
-        editor = self.editor
-        if (
-            editor.view.panel != "train"
-            or editor.cover.any
-            or len(editor.structure.nodes) > _MOST_GRAPH_NODES
-        ):
-            return None
-        if editor.structure.image_shape:
-            return None
-        from playground.core.learning.maps import thumbnails
-
-        return thumbnails(editor.document, editor.view, _MAP_SIZE)
-
-    def _show_maps(self) -> None:
-        if self._maps is not None and isinstance(self.drawing, Graph):
-            self.drawing.show_maps(heat_image(self._maps.reshape(-1, _MAP_SIZE)), _MAP_SIZE)
+    def _show_maps(self, afresh: bool) -> None:
+        if self._maps and isinstance(self.drawing, Graph):
+            self._maps.show((item.thumbnail for item in self.drawing.nodes.values()), afresh)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from playground.gui.theme import is_figures
 
 STRETCH = None  # In a row or column: take up the spare room here.
 
@@ -110,7 +112,7 @@ class LiveLabel(QLabel):
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__()
-        self._text = text
+        self._text, self._tip = text, ""
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -130,11 +132,16 @@ class LiveLabel(QLabel):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-        if shown != self._text or self.toolTip():
-            self.setToolTip("" if shown == self._text else tip_text(self._text))
         with QPainter(self) as painter:
+            if is_figures(self._text):
+                lettering = painter.font()
+                lettering.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
+                painter.setFont(lettering)
+            shown = painter.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
             painter.drawText(self.rect(), self.alignment(), shown)
+        if (tip := "" if shown == self._text else self._text) != self._tip:
+            self._tip = tip
+            self.setToolTip(tip_text(tip))
 
 
 class Choice(QComboBox):

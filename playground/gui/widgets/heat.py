@@ -11,9 +11,9 @@ from playground.gui.theme import Colours, colours
 
 def heat_image(values: Floats, strong: bool = False) -> QImage:
     """From [row][column] values between −1 and 1, the first row at the top. Maps are pale, so points show."""
-    with np.errstate(invalid="ignore"):
-        shades = (np.nan_to_num(values).clip(-1, 1) * 127 + 127.5).astype(np.uint8)
-    return image_of(_ramp(colours(), strong)[shades])
+    shades = np.minimum(np.maximum(values, -1), 1) * 127 + 127.5
+    shades[np.isnan(shades)] = 127
+    return image_of(_ramp(colours(), strong).take(shades.astype(np.intp)))
 
 
 def image_of(pixels: np.ndarray) -> QImage:

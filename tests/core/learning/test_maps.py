@@ -17,7 +17,7 @@ from playground.formats import native
 
 def test_x_grows_rightward_and_y_upward():
     document = with_pattern(Document.of(dense([[[0.1, -0.2]]], None, ["tanh"])), Pattern())
-    x, y, output = maps.thumbnails(document, View(), 4)
+    x, y, output = maps.thumbnails(document, maps.sheet(document, View()), 4)
     middles = np.array([-4.5, -1.5, 1.5, 4.5])
     assert x[0] == pytest.approx(middles / 4.5)
     assert y[:, 0] == pytest.approx(-middles / 4.5)

@@ -35,7 +35,7 @@ def paint_cells(view: QTableView, model: RowsModel, area: QRect, sent_row: int |
             heading = model.headings[column]
             is_words = heading.kind in ("label", "set") or (heading.field and heading.field.categories)
             painter.fillRect(left + width - 1, top, 1, tops.stop - top, line)
-            painter.setFont(lettering := font(bold=heading.kind == "prediction"))
+            painter.setFont(lettering := font(bold=heading.kind == "prediction", figures=not is_words))
             metrics, colour = QFontMetrics(lettering), ""
             box = (left + margin if is_words else left + 2, width - margin - 2)
             digits = box[1] // metrics.horizontalAdvance("0")

@@ -1,6 +1,8 @@
 """The loss by epoch. Dragging along it brings back the weights of that moment."""
 
 import math
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
@@ -14,9 +16,11 @@ from playground.core.numbers import format_number, round_up
 from playground.gui.panels.train.marks import paint_here, paint_note, stroke
 from playground.gui.theme import colours, px
 from playground.gui.trainer import Trainer
+from playground.gui.widgets.layers import Layer
 from playground.gui.widgets.plot import Plot, pen
 
 _EXPLODED = 1e3  # A loss that grows this many times over is drawn in powers of ten.
+_UPDATES, _POINT = attrgetter("updates"), attrgetter("epochs", "train", "test")
 
 
 class LossCurve(Plot):
@@ -34,14 +38,20 @@ class LossCurve(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleDescription("Left and Right go back and forth through training.")
 
+    def layers(self) -> list[Layer]:
+        return [*super().layers(), *[(None, self._invite)] * self._is_new]
+
+    def _invite(self, painter: QPainter) -> None:
+        paint_note(painter, self.area(), "Press Play, and watch the loss.")
+
     def show_score(self, score: Score) -> None:
         """The curve passes through `score`, so it matches the network even after an edit by hand."""
         trainer, document = self._trainer, self._trainer.editor.document
         measure, moments = loss_title(document.structure, document.settings), trainer.timeline.moments
-        past = [m for m in moments if m.updates < trainer.updates]
-        ahead = [m for m in moments[len(past) :] if m.updates > trainer.updates]
+        past = moments[: bisect_left(moments, trainer.updates, key=_UPDATES)]
+        ahead = moments[bisect_right(moments, trainer.updates, key=_UPDATES) :]
         now = (trainer.epochs, *(part.loss if part else math.nan for part in (score.train, score.test)))
-        points = np.array([*map(_point, past), now, *map(_point, ahead)])
+        points = np.array([*map(_POINT, past), now, *map(_POINT, ahead)])
         first = next((n + 1 for n in reversed(range(len(past))) if past[n].measure != measure), 0)
         before, frame = self._points, (self.ranges, self._bright.start, self._is_new)
         went_back = ahead or self._bright.stop != len(before)
@@ -118,8 +128,6 @@ class LossCurve(Plot):
         if not len(self._points):
             return
         theme, area, bright = colours(), self.area(), self._bright
-        if self._is_new:
-            paint_note(painter, area, "Press Play, and watch the loss.")
         xs, (train, test) = self.pixels(self._points[:, 0], self._points[:, 1:].T)
         for ys in (train, test):
             for part in (slice(bright.start), slice(bright.stop - 1, None)):
@@ -132,7 +140,3 @@ class LossCurve(Plot):
             painter.drawLine(QPointF(here.x(), area.top()), QPointF(here.x(), area.bottom()))
         if math.isfinite(here.y()):
             paint_here(painter, here)
-
-
-def _point(moment: Moment) -> tuple[float, float, float]:
-    return moment.epochs, moment.train, moment.test

@@ -45,6 +45,7 @@ class TrainPanel(Panel):
         self._grid.addWidget(self._curve, 1, 0)
         self._grid.addWidget(self._blocked, 1, 0)
         self._side_views: dict[str, Confusion | AgainstActual | Landscape] = {}
+        self._marks: object = None  # Of the weights, only what is frozen or off can block training.
         self._arranged: tuple[object, ...] = ()
         self.setLayout(column(self._controls, self._grid, margins=(16, 10, 16, 4), spacing=8))
         self._arrange()
@@ -80,7 +81,9 @@ class TrainPanel(Panel):
             self._curve.restyle()
             for view in self._side_views.values():
                 view.restyle()
-        if change != Change.WEIGHTS | Change.TRAINING:
+        marks = self.editor.network.frozen, self.editor.network.off
+        if change not in Change.WEIGHTS | Change.TRAINING or marks != self._marks:
+            self._marks = marks
             self._controls.show_state()
             self._arrange()
         self._show_score()
