@@ -124,3 +124,16 @@ def test_reading_can_be_cancelled(open_window, tmp_path, monkeypatch):
     QTimer.singleShot(0, lambda: window.findChild(QProgressDialog).findChild(QPushButton).click())
     open_table(window, path, preview=False)
     assert window.document == before
+
+
+def test_a_slip_in_the_column_to_predict_is_named_and_one_click_leaves_it_out(preview):
+    rows = [f"P{n},{n % 7},{214 if n == 22 else 20 + n % 5 + 0.4}" for n in range(40)]
+    window, dialog = preview("\n".join(["Pot,Water,Height", *rows]))
+    warning = "“Height” is far from the rest in P22 (214)."
+    assert named(dialog, "Notes on the table").toPlainText().startswith(warning)
+    QTest.mouseClick(named(dialog, "Open"), LEFT)
+    assert notice(window).startswith(warning)
+    (way_out,) = (each for each in window.findChildren(QPushButton) if each.text() == "Leave out 1 row")
+    QTest.mouseClick(way_out, LEFT)
+    assert window.document.data.left_out == {22}
+    assert window.document.structure.outputs[0].feature.scale < 2

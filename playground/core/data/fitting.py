@@ -156,8 +156,7 @@ def _field(field_id: int, column: Column, is_category: bool, is_input: bool) -> 
         return Field(field_id, column.name, categories=as_categories(column)[0])
     low, high = (float(values[0]), float(values[-1])) if len(values) > 1 else (None, None)
     is_count = is_input and bool((values == values.round()).all()) and float(np.abs(values).max()) < 3000
-    unit = "" if f"({column.unit})" in column.name else column.unit
-    return Field(field_id, column.name, unit, low, high, step=1.0 if is_count else None)
+    return Field(field_id, column.name, column.unit, low, high, step=1.0 if is_count else None)
 
 
 def _unusable_rows(

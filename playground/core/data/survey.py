@@ -14,6 +14,7 @@ from playground.core.wording import counted
 
 _MOST_BARS = 20
 _FEWEST_FOR_OUTLIERS = 6
+_MOST_SLIPS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,23 @@ def gap_notes(data: Dataset, structure: Structure) -> list[str]:
     return notes
 
 
+def stray_targets(document: Document) -> tuple[Ints, str]:
+    """Rows whose target looks like a slip, and a note on them. Many outliers are just a long tail."""
+    data = document.data
+    for field in document.structure.targets:
+        rows = outlier_rows(data, field)
+        if 0 < len(rows) <= min(_MOST_SLIPS, max(1, len(data) // 20)):
+            place = data.labels[rows[0]] if data.labels and data.labels[rows[0]] else f"row {rows[0] + 1:,}"
+            value = format_number(data.column(field.id)[rows[0]])
+            more = f" and {counted(len(rows) - 1, 'more row')}" * (len(rows) > 1)
+            return rows, (
+                f"“{field.name}” is far from the rest in {place} ({value}){more}. "
+                "If that is a slip, it will spoil training."
+            )
+    return np.empty(0, np.int64), ""
+
+
 def data_notes(document: Document) -> list[str]:
-    """All that was done to the rows: on their way in, and to their gaps as things stand."""
-    return [*document.data.notes, *gap_notes(document.data, document.structure)]
+    """What looks wrong, and all that was done to the rows: on their way in, and to their gaps."""
+    warnings = filter(None, [stray_targets(document)[1]])
+    return [*warnings, *document.data.notes, *gap_notes(document.data, document.structure)]

@@ -1,5 +1,6 @@
 """Deciding what each column holds, and saying where that took a judgement."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
@@ -42,7 +43,9 @@ def read_columns(layout: Layout, options: Options, progress: Progress) -> tuple[
         else:
             column = text_column(name, cells[index], style == "text", layout.notes)
         unit = column.unit or (layout.units[index] if index < len(layout.units) else "")
-        columns.append(replace(column, unit=unit, is_unnamed=not headings[index]))
+        columns.append(
+            replace(column, unit="" if _states(name, unit) else unit, is_unnamed=not headings[index])
+        )
     return tuple(columns)
 
 
@@ -70,6 +73,11 @@ def _unique(headings: Sequence[str]) -> list[str]:
             name = f"{stem} ({copy})"
         names[name] = None
     return list(names)
+
+
+def _states(heading: str, unit: str) -> bool:
+    """Whether the heading gives the unit already, as “Water (ml/day)” does for cells in ml."""
+    return bool(re.search(rf"[(\[](?:in )?{re.escape(unit)}(?:/[^)\]]*| per [^)\]]*)?[)\]]", heading))
 
 
 def _place(layout: Layout, row: int, name: str, cell: Cell) -> str:
@@ -119,7 +127,7 @@ def _number_column(numbers: NumberCells, name: str, chosen: NumberStyle | None, 
         (np.flatnonzero(np.isinf(values)).tolist(), "is too large, so it is a gap"),
         (numbers.rows_against(style), f"was read with a decimal {other}"),
     ]
-    if numbers.units:
+    if numbers.units and not _states(name, numbers.units[0]):
         remarks.append(
             (numbers.rows_without_unit(), f"has no unit, and was taken to be in {numbers.units[0]}")
         )

@@ -53,13 +53,16 @@ def tidy(text: str) -> str:
 def _one_spelling_each(
     name: str, texts: dict[Cell, str], counts: Counter[Cell], notes: list[str]
 ) -> dict[Cell, str]:
-    """Male, M and "male." are one category, under the commonest of the spellings."""
+    """Male, M and "male." are one category, as a rule under the commonest of the spellings."""
     chosen: dict[str, str] = {}
     merged: dict[Cell, str] = {}
     keys = {cell: unicodedata.normalize("NFKC", text).casefold().rstrip(".") for cell, text in texts.items()}
     spelt_out = {_INITIALS.get(key, key) for key in keys.values()}
     if spelt_out in ({"yes", "no"}, {"male", "female"}):  # Among other answers, an N or an F may be anything.
         keys = {cell: _INITIALS.get(key, key) for cell, key in keys.items()}
+        chosen = {
+            keys[cell]: text for cell, text in texts.items() if text == keys[cell].title()
+        }  # Not Yes and no.
     for cell in sorted(texts, key=lambda cell: (len(texts[cell]) > 1, counts[cell]), reverse=True):
         key = keys[cell]
         # In genetics AA, Aa and aa are three different things.

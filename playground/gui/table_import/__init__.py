@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playground.core.data.fitting import fitting_document
-from playground.core.data.survey import data_notes
+from playground.core.data.survey import data_notes, stray_targets
 from playground.core.errors import Refusal
+from playground.core.wording import counted
 from playground.formats.tables import TABLE_SUFFIXES, Options, read_table
 from playground.formats.tables.options import quoted
 from playground.gui.dialogs import ask_open
@@ -16,6 +17,7 @@ from playground.gui.table_import.reading import Cancelled, Reader, read_watched
 
 if TYPE_CHECKING:
     from playground.core.document import Document
+    from playground.gui.editor import Editor
     from playground.gui.window import Window
 
 
@@ -61,12 +63,27 @@ def _use(window: "Window", document: "Document", is_new: bool) -> None:
         used = window.files.open_document(document)
     else:
         used = editor.apply(document, "Open table", view=replace(editor.view, panel="data"))
-    if used and (notes := _notes_in_brief(document)):
+    if not used:
+        return
+    rows, warning = stray_targets(document)
+    if warning:
+        way_out = f"Leave out {counted(len(rows), 'row')}", partial(_leave_out, editor)
+        editor.notify(warning, False, way_out)
+    elif notes := _notes_in_brief(document):
         editor.notify(notes, problem=False)
+
+
+def _leave_out(editor: "Editor") -> None:
+    from playground.gui.panels.data.edits import leave_out  # It brings the whole panel with it.
+
+    leave_out(editor, stray_targets(editor.document)[0].tolist())
 
 
 def _notes_in_brief(document: "Document") -> str:
     notes = data_notes(document)
     if len(notes) < 3:
         return " ".join(notes)
-    return f"The Data panel has {len(notes)} notes on what was left out or filled in."
+    return (
+        stray_targets(document)[1]
+        or f"The Data panel has {len(notes)} notes on what was left out or filled in."
+    )

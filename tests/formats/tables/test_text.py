@@ -186,3 +186,14 @@ def test_initials_join_their_words_only_in_a_column_of_two_answers():
     table = table_from_text("n,Passed,Grade\n1,Yes,F\n2,Y,female\n3,Yes,A\n4,no,A\n5,N,A\n6,no,A\n")
     assert table.columns[1].cells() == ["Yes"] * 3 + ["no"] * 3
     assert table.columns[2].labels == ("A", "F", "female")
+
+
+def test_a_unit_that_the_heading_states_is_not_given_twice():
+    table = table_from_text("Water (ml/day),Height (cm),Mass\n45,10 mm,2 kg\n50 ml,12 mm,3 kg\n")
+    assert [column.unit for column in table.columns] == ["", "mm", "kg"]
+    assert table.notes == ()
+
+
+def test_yes_and_no_are_spelt_alike_where_the_file_allows():
+    table = table_from_text("n,Fed\n1,yes\n2,yes\n3,Yes\n4,No\n5,No\n6,no\n")
+    assert table.columns[1].labels == ("No", "Yes")
