@@ -15,6 +15,7 @@ from playground.core.errors import Refusal
 from playground.formats.resources import resource
 from playground.gui.faults import log_exception
 from playground.gui.storage import autosave
+from playground.gui.warm_up import WarmUp
 from playground.gui.window import Window
 
 _NO_DISPLAY = (
@@ -64,6 +65,7 @@ def start(source: str | None) -> QApplication:
     sys.excepthook = report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until Qt's loop ended.
     open_first_windows(source)
+    WarmUp(Window.all[-1].panels)
     if sys.platform == "darwin":
         app.installEventFilter(_Finder(app))
     return app

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Flag, auto
 from functools import lru_cache
-from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -101,8 +100,9 @@ class Editor(QObject):
         self.hover: Ref | None = None
         self.presenting = False
         self.history = History(document)
-        self.news: list[tuple[int, Change]] = []  # Numbered changes that some listener has yet to hear of.
-        self._numbers = count(1)
+        self.changes_made = 0
+        self._latest: dict[Change, int] = {}  # Each kind of change with its last number, the newest last.
+        self.news: list[Change] = []  # Changes that some listener has yet to hear of.
         self._derived: dict[str, Any] = {}
 
     @property
@@ -136,6 +136,14 @@ class Editor(QObject):
     def focus(self) -> Ref | None:
         """What every view lights up: the thing under the pointer, or else the selected one."""
         return self.hover if self.hover is not None else next(reversed(self.view.selection), None)
+
+    def changed_since(self, changes_made: int) -> Change:
+        missed = Change.NONE
+        for change, number in reversed(self._latest.items()):
+            if number <= changes_made:
+                break
+            missed |= change
+        return missed
 
     def snapshot(self) -> Document:
         """The document as it should be saved: opening on the present view."""
@@ -247,12 +255,15 @@ class Editor(QObject):
         for name, causes in _DERIVED_FROM.items():
             if change & causes:
                 self._derived.pop(name, None)
-        self.news.append((next(self._numbers), change))
+        self.changes_made += 1
+        self._latest.pop(change, None)
+        self._latest[change] = self.changes_made
+        self.news.append(change)
         if len(self.news) > 1:
             return  # A listener made this change. The others must hear of the one before it first.
         with resizes_held():
             try:
-                for _, each in self.news:
+                for each in self.news:
                     self.changed.emit(each)
             finally:
                 self.news.clear()

@@ -16,8 +16,8 @@ class Follower(QWidget):
     def __init__(self, editor: Editor, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.editor = editor
-        self._missed_changes, self._last_heard = Change.ALL, 0
-        editor.changed.connect(self._remember_change)
+        self._heard: int | None = None
+        editor.changed.connect(self._catch_up_if_shown)
 
     def refresh(self, change: Change) -> None:
         """`change` is everything that happened since the last call. The first call has Change.ALL."""
@@ -29,19 +29,12 @@ class Follower(QWidget):
         super().showEvent(event)
 
     def catch_up(self) -> None:
-        self._hear()  # One listener may show this widget before its own turn has come.
-        change, self._missed_changes = self._missed_changes, Change.NONE
+        change = Change.ALL if self._heard is None else self.editor.changed_since(self._heard)
+        self._heard = self.editor.changes_made
         if change & self.follows:
             self.refresh(change)
 
-    def _hear(self) -> None:
-        for number, change in self.editor.news:
-            if number > self._last_heard:
-                self._missed_changes, self._last_heard = self._missed_changes | change, number
-
-    @Slot(object)
-    def _remember_change(self, change: Change) -> None:
+    @Slot()
+    def _catch_up_if_shown(self) -> None:
         if self.isVisible():
             self.catch_up()
-        else:
-            self._hear()

@@ -60,14 +60,15 @@ class PanelHost(Follower):
         self._covered.setVisible(waits)
         page = current_page(editor.document)
         self._reveal.setVisible(not (page and awaits_guess(page, editor.document.progress.on(page))))
-        self._show(self._panel(kind) if kind and not waits else None)
+        self._show(self.panel(kind) if kind and not waits else None)
         is_open = kind is not None
         closed_height = 0 if editor.presenting else self._strip.sizeHint().height()
         self.setMaximumHeight(_ANY_HEIGHT if is_open else closed_height)
         self.setMinimumHeight(px(120) if is_open else closed_height)
         self.rearranged.emit()
 
-    def _panel(self, kind: PanelKind) -> Panel:
+    def panel(self, kind: PanelKind) -> Panel:
+        """Made, hidden, when it is first asked for."""
         if kind.name not in self._made:
             panel = self._made[kind.name] = kind.create(self.editor)
             for widget, layout in (
@@ -78,6 +79,7 @@ class PanelHost(Follower):
                 if widget:
                     layout.addWidget(widget, 0 if layout is self._sidebar else 1)
                     widget.hide()
+                    widget.ensurePolished()
         return self._made[kind.name]
 
     def _show(self, panel: Panel | None) -> None:

@@ -93,7 +93,7 @@ class Block(Item):
                 columns.start * width, rows.start * height, len(columns) * width, len(rows) * height
             )
             painter.drawImage(target, self._image, source)
-        parts.outline(painter, area, 0, None, QPen(QColor(theme.outline), 1))
+        parts.outline(painter, area, 0, None, parts.pen(theme.outline))
         under = QRectF(-self._overhang, area.bottom() + 4, area.width() + 2 * self._overhang, LINE)
         write(painter, under, self.caption, theme.muted, CENTRE, bold=False)
         size = min(TEXT, int(height) - 1)

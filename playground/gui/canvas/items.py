@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from playground.core.controls import is_locked
@@ -108,11 +108,9 @@ class WeightItem(Item):
         face: WeightFace = self.face
         theme = colours()
         edge = theme.accent if face.selected else theme.faint if face.off else theme.of_sign(face.value)
-        pen = QPen(
-            faded(edge, 0.3 if face.dimmed or face.locked else 1), 2 if face.selected or face.hovered else 1.2
-        )
-        if face.off:
-            pen.setStyle(Qt.PenStyle.DotLine)
+        width = 2 if face.selected or face.hovered else 1.2
+        style = Qt.PenStyle.DotLine if face.off else Qt.PenStyle.SolidLine
+        pen = parts.pen(edge, width, style, 0.3 if face.dimmed or face.locked else 1)
         radius = 6 if self.key[0] is None else area.height() / 2
         fill = (
             theme.tint
@@ -148,7 +146,7 @@ class WeightItem(Item):
 def _padlock(painter: QPainter, centre: QPointF) -> None:
     theme = colours()
     parts.outline(
-        painter, QRectF(centre.x() - 2.5, centre.y() - 6, 5, 8), 2.5, None, QPen(QColor(theme.muted), 1.4)
+        painter, QRectF(centre.x() - 2.5, centre.y() - 6, 5, 8), 2.5, None, parts.pen(theme.muted, 1.4)
     )
     parts.outline(painter, QRectF(centre.x() - 4.5, centre.y() - 2, 9, 7), 1.5, theme.muted, None)
 
@@ -188,5 +186,5 @@ class HeadingItem(Item):
         write(painter, area.adjusted(inset, 0, -inset, 0), self.face.text, theme.muted, CENTRE)
         for sign, left in (("−", 0.0), ("+", area.right() - self.BUTTON)) if self.face.buttons else ():
             button = QRectF(left, 2, self.BUTTON, self.BUTTON)
-            parts.outline(painter, button, self.BUTTON / 2, theme.surface, QPen(QColor(theme.outline), 1))
+            parts.outline(painter, button, self.BUTTON / 2, theme.surface, parts.pen(theme.outline))
             write(painter, button.adjusted(0, -1, 0, -1), sign, theme.muted, CENTRE)

@@ -82,18 +82,18 @@ class NodeItem(Item):
     def _edge(self) -> QPen:
         face, theme = self.face, colours()
         if face.selected or face.hovered:
-            return QPen(QColor(theme.accent), 2 if face.selected else 1.2)
+            return parts.pen(theme.accent, 2 if face.selected else 1.2)
         if face.value == OVERFLOW:
-            return QPen(QColor(theme.danger), 2)
-        return QPen(
-            QColor(theme.outline), 1, Qt.PenStyle.DashLine if face.value == "off" else Qt.PenStyle.SolidLine
+            return parts.pen(theme.danger, 2)
+        return parts.pen(
+            theme.outline, 1, Qt.PenStyle.DashLine if face.value == "off" else Qt.PenStyle.SolidLine
         )
 
     def _value_colour(self) -> str:
         return {OVERFLOW: colours().danger, "off": colours().muted}.get(self.face.value, colours().text)
 
     def _draw_ports(self, painter: QPainter) -> None:
-        painter.setPen(QPen(QColor(colours().muted), 1.4))
+        painter.setPen(parts.pen(colours().muted, 1.4))
         painter.setBrush(QColor(colours().surface))
         for side in self._ports():
             painter.drawEllipse(self.port(side) - self.body.topLeft(), self.port_radius, self.port_radius)
@@ -165,7 +165,7 @@ class Card(NodeItem):
             write(painter, QRectF(_PAD, 7 + number * LINE, width, LINE), line, theme.muted)
         box = self._local("value")
         if self.typed and not (face.locked or self._for_paper):
-            parts.outline(painter, box, 5, None, QPen(QColor(theme.outline), 1))
+            parts.outline(painter, box, 5, None, parts.pen(theme.outline))
             write(painter, box.adjusted(3, 0, -ARROWS, 0), face.value, theme.text, RIGHT, self.big)
             parts.arrows(painter, QPointF(box.right() - ARROWS / 2, box.center().y()), theme.muted)
             used = box.width()
@@ -177,7 +177,7 @@ class Card(NodeItem):
         if self.with_target:
             target = self._local("target")
             write(painter, QRectF(_PAD, target.top(), 40, target.height()), "target", theme.muted, bold=False)
-            parts.outline(painter, target, 5, None, QPen(QColor(theme.outline), 1))
+            parts.outline(painter, target, 5, None, parts.pen(theme.outline))
             write(painter, target.adjusted(4, 0, -5, 0), face.target, theme.text, RIGHT)
         self._draw_ports(painter)
         if text := readings.badge_text(face.change):

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from playground.core.numbers import format_number
 from playground.gui.canvas import parts
@@ -63,7 +63,7 @@ def paint_stage(painter: QPainter, drawing: Drawing, editor: Editor, travelled: 
 def paint_thread(painter: QPainter, thread: Thread, visible: QRectF) -> None:
     theme = colours()
     colour = theme.danger if thread.refusal else theme.accent
-    painter.setPen(QPen(QColor(colour), 2.5, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+    painter.setPen(parts.pen(colour, 2.5))
     painter.drawLine(thread.start, thread.end)
     if thread.refusal:
         width = min(width_of(thread.refusal) + 20, visible.width() - 8)
@@ -73,6 +73,6 @@ def paint_thread(painter: QPainter, thread: Thread, visible: QRectF) -> None:
 
 
 def paint_band(painter: QPainter, band: QRectF) -> None:
-    painter.setPen(QPen(QColor(colours().accent), 0))
+    painter.setPen(parts.pen(colours().accent, 0))
     painter.setBrush(faded(colours().accent, 0.1))
     painter.drawRect(band)

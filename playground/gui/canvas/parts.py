@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from playground.core.numbers import format_number
 from playground.core.structure import Key, Ref
 from playground.gui.editor import Change
-from playground.gui.theme import fixed_font, is_figures, look
+from playground.gui.theme import faded, fixed_font, is_figures, look
 
 TEXT = 13  # In scene units. Only crowded drawings use smaller text.
 LINE = 16
@@ -120,8 +120,16 @@ def _cap_height(size: int) -> float:
 _colour = lru_cache(maxsize=64)(QColor)
 
 
-def outline(painter: QPainter, area: QRectF, radius: float, fill: str | None, pen: QPen | None) -> None:
-    painter.setPen(pen or Qt.PenStyle.NoPen)
+@lru_cache(maxsize=128)
+def pen(
+    colour: str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine, opacity: float = 1.0
+) -> QPen:
+    """Shared, so it must not be changed."""
+    return QPen(faded(colour, opacity), width, style, Qt.PenCapStyle.RoundCap)
+
+
+def outline(painter: QPainter, area: QRectF, radius: float, fill: str | None, edge: QPen | None) -> None:
+    painter.setPen(edge or Qt.PenStyle.NoPen)
     painter.setBrush(_colour(fill) if fill else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(area, radius, radius)
 
@@ -132,7 +140,7 @@ def bubble(painter: QPainter, area: QRectF, text: str, fill: str, colour: str) -
 
 
 def arrows(painter: QPainter, centre: QPointF, colour: str) -> None:
-    painter.setPen(QPen(QColor(colour), 1.3, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+    painter.setPen(pen(colour, 1.3))
     x, y = centre.x(), centre.y()
     for side in (-1, 1):
         painter.drawPolyline(

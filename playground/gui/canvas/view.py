@@ -155,6 +155,8 @@ class Canvas(QGraphicsView):
         self._repaint()
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        if not (self.editor.view.walk or self.overlay is not None or self._keyboard_focus):
+            return
         visible = self.mapToScene(self.viewport().rect()).boundingRect()
         running = self._travel.state() == QVariantAnimation.State.Running
         if self._drawn:
