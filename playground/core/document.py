@@ -76,10 +76,11 @@ class Document:
         low = own.low if own and own.low is not None else -reach
         high = own.high if own and own.high is not None else reach
         least, most = min(start, value), max(start, value)
-        if least < low:
-            low = -round_up(-least) if least < 0 else 0.0
-        if most > high:
-            high = round_up(most) if most > 0 else 0.0
+        # A number that reaches an end gets more room, unless that end was chosen by the user.
+        if least < low or (least == low and not (own and own.low is not None)):
+            low = -round_up(-1.01 * least) if least < 0 else 0.0
+        if most > high or (most == high and not (own and own.high is not None)):
+            high = round_up(1.01 * most) if most > 0 else 0.0
         return (low, high) if low < high else (low, low + round_up(abs(low) or 1.0))
 
     def with_values(self, changes: Mapping[Ref, float]) -> "Document":

@@ -102,6 +102,10 @@ class Structure:
         return int(np.count_nonzero(~self.is_bias))
 
     @cached_property
+    def has_steps(self) -> bool:
+        return any(node.activation.name == "step" for node in self.neurons)
+
+    @cached_property
     def codes(self) -> Ints:
         """One number per parameter that is the same in every structure that has it."""
         return self.destinations * 2**32 + self.sources
@@ -193,9 +197,8 @@ class Structure:
         fields = [self.field(field_id) for field_id in node.feature.fields]
         if node.role == "output" and node.feature.kind == "category" and len(self.targets) == 1:
             category = fields[0].categories[node.feature.category]
-            if len(fields[0].categories) > 2 or any(
-                map(str.isalpha, category)
-            ):  # A bare 0 or 1 says nothing.
+            is_word = any(map(str.isalpha, category))  # A bare 0 or 1 says nothing.
+            if is_word or len(fields[0].categories) > 2:
                 return category
         return node.feature.name(fields)
 

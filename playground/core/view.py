@@ -28,6 +28,10 @@ class View:
     walk: Walk | None = None
     options: Mapping[str, Option] = field(default_factory=dict)  # The choices made in panels and menus.
 
+    @property
+    def can_build(self) -> bool:
+        return "building" not in self.hidden and "structure" not in self.locked
+
     def with_option(self, name: str, value: Option) -> "View":
         others = {key: option for key, option in self.options.items() if key != name}
         return replace(self, options=others if value is None else {**others, name: value})

@@ -5,20 +5,13 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeAlias
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtGui import QKeySequence as Keys
 from PySide6.QtWidgets import QApplication
 
 from playground.core.document import Document
-from playground.core.errors import Refusal
-from playground.core.view import Walk
-from playground.formats.links import is_link
-from playground.gui import building
-from playground.gui.canvas.area import turn_row
-from playground.gui.canvas.readings import quantity_of
-from playground.gui.lesson.turning import clear_answers, turn_page
+from playground.gui import building, handlers
+from playground.gui.lesson.turning import clear_answers
 from playground.gui.panels import PANELS, PanelKind
-from playground.gui.widgets.number_box import read_number
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
@@ -45,72 +38,6 @@ def later(module: str, function: str) -> Handler:
     return lambda window: getattr(import_module(f"playground.gui.{module}"), function)(window)
 
 
-def _can_build(window: "Window") -> bool:
-    return "building" not in window.editor.view.hidden and "structure" not in window.editor.view.locked
-
-
-def _has_selection(window: "Window") -> bool:
-    return _can_build(window) and bool(window.editor.view.selection)
-
-
-def _has_nodes(window: "Window") -> bool:
-    return _can_build(window) and bool(building.selected_nodes(window.editor))
-
-
-def _can_freeze(window: "Window") -> bool:
-    editor = window.editor
-    return any(isinstance(ref, tuple) or editor.structure.into(ref) for ref in editor.view.selection)
-
-
-def _is_teacher(window: "Window") -> bool:
-    return not window.editor.document.lesson.handout
-
-
-def _has_rows(window: "Window") -> bool:
-    return len(window.editor.document.data) > 0 and "rows" not in window.editor.view.hidden
-
-
-def _turn(window: "Window", by: int) -> None:
-    if not turn_page(window.editor, by):
-        window.library.step(by)
-
-
-def _paste(window: "Window") -> None:
-    text = QGuiApplication.clipboard().text().strip()
-    editor = window.editor
-    quantities = [quantity_of(editor.structure, ref) for ref in editor.view.selection]
-    if is_link(text):
-        window.files.open_source(text)
-    elif quantities and None not in quantities:
-        values = {quantity: read_number(text) for quantity in quantities if quantity is not None}
-        editor.edit("Paste", lambda document: document.with_values(values))
-    else:
-        raise Refusal(
-            "You can paste a TensorFlow Playground link, or a number on to a selected weight or input."
-        )
-
-
-def _toggle_cover(window: "Window") -> None:
-    editor = window.editor
-    editor.change_view(
-        covered=frozenset(() if editor.view.covered else (node.id for node in editor.structure.outputs))
-    )
-
-
-def _toggle_walk(window: "Window") -> None:
-    """A panel that would have to wait gives way to the arithmetic."""
-    editor, view = window.editor, window.editor.view
-    waits = any(kind.name == view.panel and kind.gives_away for kind in PANELS)
-    if view.walk or "panel.arithmetic" in view.hidden or not (waits or not (view.panel or editor.presenting)):
-        editor.change_view(walk=None if view.walk else Walk())
-    else:
-        editor.change_view(walk=Walk(), panel="arithmetic")
-
-
-def _rename(window: "Window") -> None:
-    window.canvas.in_place.edit_name(building.selected_nodes(window.editor)[-1].id)
-
-
 def _panel_command(number: int, kind: PanelKind) -> Command:
     return Command(
         f"panel.{kind.name}",
@@ -130,7 +57,7 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
         Command("open", "Open…", lambda w: w.files.choose_and_open(), (Standard.Open,)),
         "Open recent",
         Command("open_table", "Open a table of data…", later("table_import", "open_table")),
-        Command("paste_link", "Paste a link or a number", _paste, (Standard.Paste,)),
+        Command("paste_link", "Paste a link or a number", handlers.paste, (Standard.Paste,)),
         None,
         Command("save", "Save", lambda w: w.files.save(), (Standard.Save,)),
         Command("save_as", "Save as…", lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
@@ -146,7 +73,7 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
             "export_worksheet",
             "Export worksheet…",
             later("worksheet.dialog", "export_worksheet"),
-            enabled=_is_teacher,
+            enabled=handlers.is_teacher,
         ),
         Command("export_onnx", "Export ONNX…", later("exporting", "export_onnx")),
         None,
@@ -179,16 +106,20 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
             (Standard.SelectAll,),
             on_canvas=True,
         ),
-        Command("rename", "Rename", _rename, ("F2",), enabled=_has_nodes, on_canvas=True),
+        Command("rename", "Rename", handlers.rename, ("F2",), enabled=handlers.has_nodes, on_canvas=True),
         Command(
-            "duplicate", "Duplicate", lambda w: building.duplicate(w.editor), ("Ctrl+D",), enabled=_has_nodes
+            "duplicate",
+            "Duplicate",
+            lambda w: building.duplicate(w.editor),
+            ("Ctrl+D",),
+            enabled=handlers.has_nodes,
         ),
         Command(
             "delete",
             "Delete",
             lambda w: building.delete(w.editor),
             ("Del", "Backspace"),
-            enabled=_has_selection,
+            enabled=handlers.has_selection,
             on_canvas=True,
         ),
         None,
@@ -204,7 +135,7 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
             "frozen",
             "Frozen in training",
             lambda w: building.toggle_frozen(w.editor),
-            enabled=_can_freeze,
+            enabled=handlers.can_freeze,
             checked=lambda w: building.is_frozen(w.editor),
         ),
         None,
@@ -215,7 +146,12 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
     ),
     "&Network": (
         Command(
-            "add_input", "Add input", lambda w: building.add_input(w.editor), ("Ctrl+I",), "plus", _can_build
+            "add_input",
+            "Add input",
+            lambda w: building.add_input(w.editor),
+            ("Ctrl+I",),
+            "plus",
+            handlers.can_build,
         ),
         Command(
             "add_neuron",
@@ -223,7 +159,7 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
             lambda w: building.add_neuron(w.editor),
             ("Ctrl+J",),
             "plus",
-            _can_build,
+            handlers.can_build,
         ),
         Command(
             "add_output",
@@ -231,17 +167,22 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
             lambda w: building.add_output(w.editor),
             ("Ctrl+U",),
             "plus",
-            _can_build,
+            handlers.can_build,
         ),
         Command(
-            "add_layer", "Add layer", lambda w: building.add_layer(w.editor), ("Ctrl+L",), "plus", _can_build
+            "add_layer",
+            "Add layer",
+            lambda w: building.add_layer(w.editor),
+            ("Ctrl+L",),
+            "plus",
+            handlers.can_build,
         ),
         Command(
             "remove_layer",
             "Remove layer",
             lambda w: building.remove_layer(w.editor),
             ("Ctrl+Shift+L",),
-            enabled=lambda w: _can_build(w) and len(w.editor.structure.layers) > 2,
+            enabled=lambda w: handlers.can_build(w) and len(w.editor.structure.layers) > 2,
         ),
         None,
         Command(
@@ -251,16 +192,33 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
             "image_grid",
             "Inputs as a picture",
             later("image_grid", "toggle_image_grid"),
-            enabled=_can_build,
+            enabled=handlers.can_build,
             checked=lambda w: w.editor.structure.image_shape,
         ),
         Command("tidy", "Tidy", lambda w: w.tidy(), ("Ctrl+T",), "magic-wand"),
         None,
-        Command("next_row", "Next row", lambda w: turn_row(w.editor, 1), ("Alt+Down",), enabled=_has_rows),
         Command(
-            "previous_row", "Previous row", lambda w: turn_row(w.editor, -1), ("Alt+Up",), enabled=_has_rows
+            "next_row",
+            "Next row",
+            lambda w: handlers.turn_row(w, 1),
+            ("Alt+Down",),
+            enabled=handlers.has_rows,
         ),
-        Command("walk", "Walk through", _toggle_walk, ("F8",), "path", checked=lambda w: w.editor.view.walk),
+        Command(
+            "previous_row",
+            "Previous row",
+            lambda w: handlers.turn_row(w, -1),
+            ("Alt+Up",),
+            enabled=handlers.has_rows,
+        ),
+        Command(
+            "walk",
+            "Walk through",
+            handlers.toggle_walk,
+            ("F8",),
+            "path",
+            checked=lambda w: w.editor.view.walk,
+        ),
         Command(
             "train",
             "Train or pause",
@@ -296,27 +254,36 @@ MENUS: dict[str, tuple[Command | str | None, ...]] = {
         "Theme",
     ),
     "&Lesson": (
-        Command("next_page", "Next page", lambda w: _turn(w, 1), ("PgDown",)),
-        Command("previous_page", "Previous page", lambda w: _turn(w, -1), ("PgUp",)),
+        Command("next_page", "Next page", lambda w: handlers.turn(w, 1), ("PgDown",)),
+        Command("previous_page", "Previous page", lambda w: handlers.turn(w, -1), ("PgUp",)),
         Command("next_example", "Next example", lambda w: w.library.step(1), ("Ctrl+PgDown",)),
         Command("previous_example", "Previous example", lambda w: w.library.step(-1), ("Ctrl+PgUp",)),
         Command("search", "Search examples", lambda w: w.search_examples(), (Standard.Find,)),
         None,
         Command("present", "Present", later("lesson.present", "toggle_present"), ("F5",), "projector-screen"),
         Command(
-            "cover", "Cover the outputs", _toggle_cover, ("Ctrl+B",), checked=lambda w: w.editor.view.covered
+            "cover",
+            "Cover the outputs",
+            handlers.toggle_cover,
+            ("Ctrl+B",),
+            checked=lambda w: w.editor.view.covered,
         ),
         None,
         Command(
             "clear_answers",
             "Clear the answers",
             lambda w: clear_answers(w.editor),
-            enabled=lambda w: _is_teacher(w) and w.editor.document.lesson.pages,
+            enabled=lambda w: handlers.is_teacher(w) and w.editor.document.lesson.pages,
         ),
         Command(
-            "edit_lesson", "Write a lesson", later("lesson.authoring", "edit_lesson"), enabled=_is_teacher
+            "edit_lesson",
+            "Write a lesson",
+            later("lesson.authoring", "edit_lesson"),
+            enabled=handlers.is_teacher,
         ),
-        Command("hand_out", "Hand out…", later("lesson.handing_out", "hand_out"), enabled=_is_teacher),
+        Command(
+            "hand_out", "Hand out…", later("lesson.handing_out", "hand_out"), enabled=handlers.is_teacher
+        ),
         Command("review", "Review a folder…", later("lesson.review", "review_folder")),
         Command("add_folder", "Add a folder to the library…", lambda w: w.library.add_folder()),
     ),

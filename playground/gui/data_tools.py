@@ -1,7 +1,7 @@
 """Choosing the data: a pattern or a table, derived inputs, and the share kept for testing."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import Any
 
@@ -19,7 +19,7 @@ from playground.core.wording import counted
 from playground.gui.editor import Change, Editor
 from playground.gui.settings_form import SettingsForm
 from playground.gui.theme import Colours, colours
-from playground.gui.widgets.basics import Choice, button, label, menu_text, row
+from playground.gui.widgets.basics import Choice, add_choice, button, label, menu_text, row
 from playground.gui.widgets.number_box import NumberBox
 
 _MOST_SEED = 999_999
@@ -153,10 +153,9 @@ class DataTools(SettingsForm):
         structure = self.editor.structure
         self._menu.clear()
         for feature in self._features():
-            action = self._menu.addAction(menu_text(feature.name([*map(structure.field, feature.fields)])))
-            action.setCheckable(True)
-            action.setChecked(feature_node(structure, feature.kind, feature.fields) is not None)
-            action.triggered.connect(lambda _checked=False, feature=feature: self._toggle(feature))
+            name = menu_text(feature.name([*map(structure.field, feature.fields)]))
+            in_use = feature_node(structure, feature.kind, feature.fields) is not None
+            add_choice(self._menu, name, in_use, partial(self._toggle, feature))
 
     def _toggle(self, feature: Feature) -> None:
         seed = self.editor.document.seed

@@ -27,7 +27,8 @@ _T = TypeVar("_T")
 class Change(Flag):
     OPENED = auto()  # Another document. Comes with all the others but LOOK and TRAINING.
     STRUCTURE = auto()  # Nodes, connections, names, activations. Comes with WEIGHTS and INPUTS.
-    WEIGHTS = auto()  # Also what is frozen or off.
+    WEIGHTS = auto()
+    MARKS = auto()  # What is frozen or off. Comes with WEIGHTS.
     INPUTS = auto()  # Also typed targets.
     START = auto()
     LAYOUT = auto()
@@ -47,6 +48,7 @@ class Change(Flag):
         OPENED
         | STRUCTURE
         | VALUES
+        | MARKS
         | START
         | LAYOUT
         | DATA
@@ -137,6 +139,11 @@ class Editor(QObject):
         """What every view lights up: the thing under the pointer, or else the selected one."""
         return self.hover if self.hover is not None else next(reversed(self.view.selection), None)
 
+    @property
+    def current_row(self) -> int | None:
+        """The row of data that the inputs now hold, if any."""
+        return self.document.data.find(self.structure, self.document.inputs, self.view.options.get("row"))
+
     def changed_since(self, changes_made: int) -> Change:
         missed = Change.NONE
         for change, number in reversed(self._latest.items()):
@@ -189,6 +196,11 @@ class Editor(QObject):
         kind = "input" if isinstance(quantity, int) else "bias" if quantity[0] is None else "weight"
         return self.edit(f"Change {kind}", lambda document: document.with_values({quantity: value}), gesture)
 
+    def send_row(self, index: int, gesture: object = "rows") -> None:
+        self.apply(
+            self.document.with_row(index), "Choose row", gesture, view=self.view.with_option("row", index)
+        )
+
     def undo(self) -> None:
         self._become(replace(self.history.undo(), progress=self.document.progress), self.view)
 
@@ -239,6 +251,8 @@ class Editor(QObject):
         if document.structure is not self.structure:
             change |= Change.STRUCTURE | Change.VALUES | Change.START
             self.hover = None
+        if (document.network.frozen, document.network.off) != (self.network.frozen, self.network.off):
+            change |= Change.MARKS
         if change or view is not self.view:
             view = view.within(document.structure)
         for flag, names in _DOCUMENT_PARTS.items():

@@ -1,6 +1,5 @@
-"""Turns the table of commands into actions, the menu bar, the toolbar and the canvas's own menu."""
+"""Turns the table of commands into actions, the menu bar and the toolbar."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,15 +7,15 @@ from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton
 
-from playground.core.activations import CURVES, Activation
 from playground.core.errors import Refusal
-from playground.gui import appearance, building
+from playground.gui import appearance
 from playground.gui.actions import COMMANDS, MENUS, Command
+from playground.gui.canvas.menu import canvas_menu
 from playground.gui.editor import Change
 from playground.gui.icons import icon
 from playground.gui.preferences import recent_files
 from playground.gui.theme import px
-from playground.gui.widgets.basics import LiveLabel, menu_text
+from playground.gui.widgets.basics import LiveLabel, add_choice, menu_text
 from playground.gui.widgets.number_box import finish_typing
 
 if TYPE_CHECKING:
@@ -38,7 +37,6 @@ _TOOLS = (
 _ROOM_FOR_WORDS = {"undo": 1100, "redo": 1100, "tidy": 940, "walk": 860, "present": 760}
 _LINE_CHOICES = {None: "Automatic", "share": "Contribution", "weight": "Weight", "sensitivity": "Sensitivity"}
 _SETTINGS = {"Digits": "digits", "Text size": "text_size", "Theme": "theme"}
-_MOST_CONNECTABLE = 40
 
 
 class Menus(QObject):
@@ -155,7 +153,7 @@ class Menus(QObject):
             for value, text in sorted(
                 appearance.CHOICES[setting].items(), key=lambda pair: int(pair[0]) if pair[0].isdigit() else 0
             ):
-                _add_choice(
+                add_choice(
                     menu,
                     text,
                     value == appearance.chosen(setting),
@@ -163,7 +161,7 @@ class Menus(QObject):
                 )
         elif menu.title() == "Line width shows":
             for meaning, text in _LINE_CHOICES.items():
-                _add_choice(
+                add_choice(
                     menu,
                     text,
                     meaning == editor.view.options.get("lines"),
@@ -176,59 +174,5 @@ class Menus(QObject):
                 menu.addAction("No files yet").setEnabled(False)
 
     def _show_canvas_menu(self, at: QPoint) -> None:
-        editor, menu = self._editor, QMenu(self._window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.update_all()
-        nodes, builds = building.selected_nodes(editor), self.actions["add_input"].isEnabled()
-        names = [
-            "add_input",
-            "add_neuron",
-            "add_output",
-            "add_layer",
-            "tidy",
-            "fit",
-            "copy_picture",
-            "export_picture",
-        ]
-        if editor.view.selection:
-            names = ["rename", "duplicate", "delete", "off", "frozen", "matrix"]
-            names += ["add_layer", "remove_layer"] if building.selected_layer(editor) else []
-        menu.addActions([self.actions[name] for name in names if self.actions[name].isEnabled()])
-        if builds and not editor.view.selection:
-            loose = menu.addMenu("Add without connections")
-            for text, add in (
-                ("Input", building.add_input),
-                ("Neuron", building.add_neuron),
-                ("Output", building.add_output),
-            ):
-                loose.addAction(text, partial(add, editor, wired=False))
-        if neurons := [node for node in nodes if node.role != "input"]:
-            curves, ids = menu.addMenu("Activation"), [node.id for node in neurons]
-            for name, curve in CURVES.items():
-                if not curve.joint or all(node.role == "output" for node in neurons):
-                    choose = partial(building.set_activation, editor, ids, Activation(name))
-                    _add_choice(
-                        curves, curve.title, all(node.activation.name == name for node in neurons), choose
-                    )
-        if builds and len(nodes) == 1 and nodes[0].role != "output":
-            self._add_connections(menu.addMenu("Connect to"), nodes[0].id)
-        menu.popup(at)
-
-    def _add_connections(self, menu: QMenu, source: int) -> None:
-        structure = self._editor.structure
-        barred = structure.leading_to([source])
-        barred[structure.destination_places[structure.out_of(source)]] = True
-        free = [node for node in structure.neurons if not barred[structure.place[node.id]]]
-        for node in free[-_MOST_CONNECTABLE:]:
-            menu.addAction(
-                menu_text(structure.name(node.id)[:60]),
-                partial(building.connect, self._editor, source, node.id),
-            )
-        menu.setEnabled(bool(free))
-
-
-def _add_choice(menu: QMenu, text: str, checked: bool, choose: Callable[[], object]) -> None:
-    action = menu.addAction(text)
-    action.setCheckable(True)
-    action.setChecked(checked)
-    action.triggered.connect(lambda: choose())
+        canvas_menu(self._editor, self.actions, self._window).popup(at)

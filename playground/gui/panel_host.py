@@ -11,7 +11,7 @@ from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.panels import PANELS, Panel, PanelKind
 from playground.gui.theme import px
-from playground.gui.widgets.basics import STRETCH, button, column, frame, label, row
+from playground.gui.widgets.basics import STRETCH, button, column, frame, label, row, tool_button
 
 _ANY_HEIGHT = 16_777_215
 
@@ -94,11 +94,10 @@ class PanelHost(Follower):
             holder.setVisible(bool(panel and panel.shows_beside()))
 
     def _tab(self, kind: PanelKind) -> QToolButton:
-        tab = QToolButton()
+        tab = tool_button(
+            f"{kind.title} panel", partial(self.toggle, kind.name), "Click again to close the panel"
+        )
         tab.setText(kind.title)
-        tab.setAccessibleName(f"{kind.title} panel")
-        tab.setToolTip("Click again to close the panel")
         tab.setProperty("role", "tab")
         tab.setCheckable(True)
-        tab.clicked.connect(lambda: self.toggle(kind.name))
         return tab

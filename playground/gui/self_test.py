@@ -190,7 +190,7 @@ def _training(window: Window, folder: Path) -> None:
     trainer, deadline = trainer_for(window.editor), time.monotonic() + _TRAINING_SECONDS
 
     def loss() -> float:
-        marks = trainer.score().train
+        marks = trainer.scorer.score(trainer.editor.document).train
         return marks.total if marks else np.nan
 
     goal = loss() / 2

@@ -22,6 +22,8 @@ _FIGURES = re.compile(r"(?=\D*\d)[ -\u02ff\u0391-\u03c9\u2010-\u2027\u2190-\u25f
 class Colours:
     surface: str  # Panels and cards.
     canvas: str
+    shade: str  # Behind text that is frozen or covered.
+    locked: str  # Behind a control that cannot be used.
     line: str  # Rules and grid lines.
     outline: str  # Of controls and nodes.
     text: str
@@ -55,19 +57,19 @@ LIGHT = Colours(
     surface="#ffffff", canvas="#f6f7fb", line="#e2e6ee", outline="#cdd3df", text="#1b2230", muted="#586377",
     faint="#a3abba", accent="#6741d9", on_accent="#ffffff", tint="#eee9fc", positive="#1a68c7",
     negative="#b45309", danger="#b3261e", warning="#fdf0e3", map_positive="#6ea1e0", map_negative="#efa966",
-    more_classes=_DEEP,
+    shade="#e2e6ee", locked="#f6f7fb", more_classes=_DEEP,
 )
 DARK = Colours(
     surface="#1c2029", canvas="#14171e", line="#2d3340", outline="#444c5e", text="#e9ecf2", muted="#a3adbf",
     faint="#616b7e", accent="#b49cff", on_accent="#14171e", tint="#312a52", positive="#68aaf7",
     negative="#f5a14f", danger="#ff9088", warning="#3d2a1c", map_positive="#2c62a8", map_negative="#9c5a1a",
-    more_classes=_BRIGHT,
+    shade="#2d3340", locked="#14171e", more_classes=_BRIGHT,
 )
 CONTRAST = Colours(
     surface="#ffffff", canvas="#ffffff", line="#595959", outline="#000000", text="#000000", muted="#1f1f1f",
     faint="#767676", accent="#4512c4", on_accent="#ffffff", tint="#e6dcff", positive="#003f9e",
     negative="#8a3500", danger="#9b0000", warning="#ffeccc", map_positive="#5d9bf0", map_negative="#ffa347",
-    more_classes=_DEEP,
+    shade="#d4d4d4", locked="#e8e8e8", more_classes=_DEEP,
 )
 # fmt: on
 THEMES = {"light": LIGHT, "dark": DARK, "contrast": CONTRAST}

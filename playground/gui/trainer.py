@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
-from playground.core.learning.losses import chunk_rows, loss_title
-from playground.core.learning.metrics import Score, marks
+from playground.core.learning.losses import loss_title
+from playground.core.learning.metrics import Scorer
 from playground.core.learning.obstacles import Obstacle, divergence, movable, obstacle
 from playground.core.learning.run import Run
-from playground.core.learning.samples import Samples, Task, task_of
+from playground.core.learning.samples import task_of
 from playground.core.learning.timeline import Moment, Timeline
 from playground.core.learning.training import randomised
 from playground.core.network import Network
@@ -55,8 +55,7 @@ class Trainer(QObject):
         self._gesture = object()
         self._pace = Pace()
         self._stamps: dict[int, _Stamp] = {}
-        self._thinned: tuple[Task, Samples, Samples] | None = None
-        self._scored: tuple[tuple[object, ...], Score] | None = None
+        self.scorer = Scorer()
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         editor.changed.connect(self._follow)
@@ -81,25 +80,6 @@ class Trainer(QObject):
         document = self.editor.document
         free = movable(document.network, self.editor.view)
         return obstacle(document.network, document.settings, task_of(document).train, free)
-
-    def sample(self) -> tuple[Task, Samples, Samples]:
-        """The training and test rows, or as many of each as can be scored for every frame."""
-        task = task_of(self.editor.document)
-        if self._thinned is None or self._thinned[0] is not task:
-            most = max(50, chunk_rows(task.structure))
-            self._thinned = task, task.train.thinned(most), task.test.thinned(most)
-        return self._thinned
-
-    def score(self, network: Network | None = None) -> Score:
-        """On `sample`."""
-        network, settings = network or self.editor.network, self.editor.document.settings
-        task, *parts = self.sample()
-        key = (network, settings, task)
-        if self._scored is None or any(a is not b for a, b in zip(key, self._scored[0], strict=True)):
-            found = (marks(network, settings, task, rows) for rows in parts)
-            pairs = zip(found, (task.train, task.test), strict=True)
-            self._scored = key, Score(*(part and replace(part, out_of=len(whole)) for part, whole in pairs))
-        return self._scored[1]
 
     def toggle(self) -> None:
         if self.playing:
@@ -225,7 +205,7 @@ class Trainer(QObject):
         return done
 
     def _note(self, network: Network) -> None:
-        score = self.score(network)
+        score = self.scorer.score(self.editor.document, network)
         train, test = (part.loss if part else math.nan for part in (score.train, score.test))
         measure = loss_title(network.structure, self.editor.document.settings)
         self.timeline.add(Moment(self.updates, self.epochs, train, test, measure, network))
@@ -239,7 +219,7 @@ class Trainer(QObject):
     def _stop_diverging(self) -> None:
         self.pause()
         self._stale = True
-        settings, rows = self.editor.document.settings, self.sample()[1]
+        settings, rows = self.editor.document.settings, self.scorer.sample(self.editor.document)[1]
         reason, rate = divergence(self.editor.structure, settings, rows, int(self.epochs) + 1)
         way_out = (f"Go back and use rate {format_number(rate)}", lambda: self._slow_down(rate))
         self.editor.notify(reason, way_out=None if "settings" in self.editor.view.locked else way_out)
@@ -274,7 +254,7 @@ class Trainer(QObject):
             return
         if change & Change.OPENED:
             self._stamps.clear()
-            self._thinned = self._scored = None
+            self.scorer = Scorer()
             self._begin_again()
         elif change & _EDITS:
             self._stale = True

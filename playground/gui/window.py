@@ -136,9 +136,8 @@ class Window(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.ActivationChange and self in Window.all:
-            for window in sorted(
-                Window.all, key=Window.isActiveWindow
-            ):  # The one that was left writes first.
+            # The one that was left writes first.
+            for window in sorted(Window.all, key=Window.isActiveWindow):
                 window.files.share_example()
             QTimer.singleShot(200, self, self.files.share_example)  # It may be in another process.
 
@@ -213,9 +212,8 @@ class Window(QMainWindow):
         self._mark_unsaved()
 
     def _mark_unsaved(self) -> None:
-        if (
-            self.isWindowModified() != self.files.unsaved
-        ):  # Setting it waits for the display, even to no effect.
+        # Setting it waits for the display, even to no effect.
+        if self.isWindowModified() != self.files.unsaved:
             self.setWindowModified(not self.isWindowModified())
 
     def _show_name(self) -> None:

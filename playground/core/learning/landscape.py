@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from playground.core.arrays import Floats
-from playground.core.learning.losses import Loss, has_steps
+from playground.core.learning.losses import Loss
 from playground.core.learning.samples import Samples
 from playground.core.learning.settings import Settings
 from playground.core.network import Network
@@ -23,7 +23,7 @@ def heights(
 ) -> Iterator[float]:
     """The loss at each combination of the keys' values, with the last key changing fastest."""
     structure = network.structure
-    plan, measure, careful = plan_for(structure), Loss(structure, settings), has_steps(structure)
+    plan, measure, careful = plan_for(structure), Loss(structure, settings), structure.has_steps
     indices = [structure.index(key) for key in keys]
     weights, slots, counts = plan.flat(network.effective), plan.slot_of[indices], network.active[indices]
     sent = Pass(plan, weights, len(samples))

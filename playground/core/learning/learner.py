@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike
 
 from playground.core.arrays import Flags, Floats
 from playground.core.data.dataset import SMALLEST_SPLIT
-from playground.core.learning.losses import Loss, has_steps
+from playground.core.learning.losses import Loss
 from playground.core.learning.obstacles import is_perceptron
 from playground.core.learning.optimizers import OPTIMIZERS
 from playground.core.learning.samples import Samples
@@ -46,7 +46,7 @@ class Learner:
         self._passes: dict[int, tuple[Pass, Send]] = {}
         # At a step, or at a ReLU that someone may check by hand, a sum of 0 must not pass for 1e-17.
         kinked = any(node.activation.name.endswith("relu") for node in structure.neurons)
-        self._careful = has_steps(structure) or (kinked and len(samples) < SMALLEST_SPLIT)
+        self._careful = structure.has_steps or (kinked and len(samples) < SMALLEST_SPLIT)
 
     def network(self) -> Network:
         return self.start.with_values(np.where(self.free, self.weights[self.plan.slot_of], self.start.values))

@@ -91,15 +91,11 @@ def chunk_rows(structure: Structure) -> int:
     return min(max(16, 3_000_000 // nanoseconds), 8_000)
 
 
-def has_steps(structure: Structure) -> bool:
-    return any(node.activation.name == "step" for node in structure.neurons)
-
-
 def forward(network: Network, samples: Samples) -> Iterator[tuple[Samples, Pass]]:
     """Each chunk of the rows, with its finished pass. The next chunk overwrites that."""
     plan = plan_for(network.structure)
     weights, sent = plan.flat(network.effective), None
-    careful = len(samples) < SMALLEST_SPLIT or has_steps(network.structure)  # A few rows get checked by hand.
+    careful = len(samples) < SMALLEST_SPLIT or network.structure.has_steps  # A few rows get checked by hand.
     for chunk in samples.chunks(chunk_rows(network.structure)):
         if sent is None or sent.inputs.shape[1] != len(chunk):
             sent = Pass(plan, weights, len(chunk))

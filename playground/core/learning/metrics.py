@@ -1,13 +1,13 @@
 """How well a network does on its rows: loss, and accuracy or R²."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from playground.core.arrays import Flags, Floats, Ints
 from playground.core.document import Document
-from playground.core.learning.losses import Loss, forward
+from playground.core.learning.losses import Loss, chunk_rows, forward
 from playground.core.learning.samples import Samples, Task, task_of
 from playground.core.learning.settings import Settings
 from playground.core.network import Network
@@ -114,6 +114,31 @@ def joined(parts: list[Marks]) -> Marks | None:
 
 def marks(network: Network, settings: Settings, task: Task, samples: Samples) -> Marks | None:
     return joined(list(marking(network, settings, task, samples)))
+
+
+class Scorer:
+    """Scores on as many rows as can be done for every frame, and remembers its last answer."""
+
+    def __init__(self) -> None:
+        self._sample: tuple[Task, Samples, Samples] | None = None
+        self._scored: tuple[tuple[object, ...], Score] | None = None
+
+    def sample(self, document: Document) -> tuple[Task, Samples, Samples]:
+        """The task, and the training and test rows that are scored."""
+        task = task_of(document)
+        if self._sample is None or self._sample[0] is not task:
+            most = max(50, chunk_rows(task.structure))
+            self._sample = task, task.train.thinned(most), task.test.thinned(most)
+        return self._sample
+
+    def score(self, document: Document, network: Network | None = None) -> Score:
+        network, (task, *parts) = network or document.network, self.sample(document)
+        key = (network, document.settings, task)
+        if self._scored is None or any(a is not b for a, b in zip(key, self._scored[0], strict=True)):
+            found = (marks(network, document.settings, task, rows) for rows in parts)
+            pairs = zip(found, (task.train, task.test), strict=True)
+            self._scored = key, Score(*(part and replace(part, out_of=len(whole)) for part, whole in pairs))
+        return self._scored[1]
 
 
 def score(document: Document) -> Score:

@@ -97,9 +97,9 @@ def _steps(structure: Structure) -> list[int]:
 
 
 def _stuck(structure: Structure, free: Flags) -> bool:
-    if not (steps := _steps(structure)):
+    if not structure.has_steps:
         return False
-    before_a_step = structure.leading_to(steps)
+    before_a_step = structure.leading_to(_steps(structure))
     before_a_step[-len(structure.outputs) :] = False
     return bool(np.any(free & before_a_step[structure.destination_places]))
 

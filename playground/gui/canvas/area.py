@@ -12,7 +12,7 @@ from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.theme import colours, px
-from playground.gui.widgets.basics import LiveLabel, column, label, row
+from playground.gui.widgets.basics import LiveLabel, column, label, row, tool_button
 
 _MOST_SPOKEN = 12
 _ROOMY = 620
@@ -31,11 +31,11 @@ class CanvasArea(Follower):
         self._whole_legend = ""
         self._icons: dict[QToolButton, str] = {}
         self._rows = QWidget()
-        back = self._tool("Previous row", "caret-left", partial(editor.requested.emit, "previous_row"))
-        forward = self._tool("Next row", "caret-right", partial(editor.requested.emit, "next_row"))
+        back = self._tool("Previous row", "caret-left", "previous_row")
+        forward = self._tool("Next row", "caret-right", "next_row")
         self._rows.setLayout(row(self._row_text, back, forward, margins=(0, 0, 10, 0), spacing=2))
         zoom = [
-            self._tool(name, picture, partial(editor.requested.emit, command))
+            self._tool(name, picture, command)
             for name, picture, command in (
                 ("Zoom out", "minus", "zoom_out"),
                 ("Zoom in", "plus", "zoom_in"),
@@ -75,7 +75,7 @@ class CanvasArea(Follower):
         self._legend.setText(text)
 
     def _show_row(self) -> None:
-        data, current = self.editor.document.data, current_row(self.editor)
+        data, current = self.editor.document.data, self.editor.current_row
         has_rows = len(data) > 1 and "rows" not in self.editor.view.hidden
         self._rows.setVisible(has_rows)
         self._strip.setVisible(not self.editor.presenting or (has_rows and not self.editor.view.panel))
@@ -92,28 +92,7 @@ class CanvasArea(Follower):
             news = ". ".join(outputs if change & (Change.VALUES | Change.COVER) else selected)
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self.canvas, news))
 
-    def _tool(self, name: str, picture: str, clicked: partial[None]) -> QToolButton:
-        tool = QToolButton()
-        tool.setAccessibleName(name)
-        tool.setToolTip(name)
-        tool.clicked.connect(lambda: clicked())
+    def _tool(self, name: str, picture: str, command: str) -> QToolButton:
+        tool = tool_button(name, partial(self.editor.requested.emit, command))
         self._icons[tool] = picture
         return tool
-
-
-def current_row(editor: Editor) -> int | None:
-    """The row of data that the inputs now hold, if any."""
-    document = editor.document
-    return document.data.find(document.structure, document.inputs, editor.view.options.get("row"))
-
-
-def turn_row(editor: Editor, by: int) -> None:
-    document, current = editor.document, current_row(editor)
-    if current is None:
-        last = editor.view.options.get("row")
-        current = last if isinstance(last, int) else -1 if by > 0 else 0
-    if len(document.data):
-        index = (current + by) % len(document.data)
-        editor.apply(
-            document.with_row(index), "Choose row", "rows", view=editor.view.with_option("row", index)
-        )

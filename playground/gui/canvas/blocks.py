@@ -131,7 +131,7 @@ class Blocks:
             block.mark(areas)
         self._show_label(next((ref for ref in view.selection[-1:] if isinstance(ref, tuple)), None))
         if change & Change.VIEW:
-            buttons = not (self._for_paper or "building" in view.hidden or "structure" in view.locked)
+            buttons = view.can_build and not self._for_paper
             for layer, heading in zip(self.structure.layers[1:], self.headings.values(), strict=False):
                 heading.show_face(HeadingFace(readings.layer_text(layer), buttons))
 

@@ -68,9 +68,7 @@ class Graph:
                 item.setZValue(3 if node_id in chosen and node_id in editor.document.offsets else 1)
         self._refresh_weights(lit, picked)
         if change & Change.VIEW:
-            buttons = not (
-                self.for_paper or "building" in editor.view.hidden or "structure" in editor.view.locked
-            )
+            buttons = editor.view.can_build and not self.for_paper
             for layer, heading in zip(self.structure.layers[1:], self.headings.values(), strict=False):
                 heading.show_face(
                     HeadingFace(self._heading_text(layer[0].layer, heading.body.width()), buttons)

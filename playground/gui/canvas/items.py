@@ -112,15 +112,8 @@ class WeightItem(Item):
         style = Qt.PenStyle.DotLine if face.off else Qt.PenStyle.SolidLine
         pen = parts.pen(edge, width, style, 0.3 if face.dimmed or face.locked else 1)
         radius = 6 if self.key[0] is None else area.height() / 2
-        fill = (
-            theme.tint
-            if face.hovered
-            else theme.line
-            if face.frozen
-            else theme.canvas
-            if face.locked
-            else theme.surface
-        )
+        resting = theme.shade if face.frozen else theme.locked if face.locked else theme.surface
+        fill = theme.tint if face.hovered else resting
         parts.outline(painter, area, radius, fill, pen)
         room = area.adjusted(7, 0, 7 - self.padding, 0)
         colour = theme.accent if face.selected else theme.muted if face.off else theme.text
@@ -170,13 +163,9 @@ class HeadingItem(Item):
         if not self.body.contains(point):
             return None
         reach = self.BUTTON * self._magnified * self.face.buttons
-        return (
-            "fewer"
-            if point.x() < self.body.left() + reach
-            else "more"
-            if point.x() > self.body.right() - reach
-            else "layer"
-        )
+        if point.x() < self.body.left() + reach:
+            return "fewer"
+        return "more" if point.x() > self.body.right() - reach else "layer"
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         theme = colours()

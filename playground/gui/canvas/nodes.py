@@ -19,6 +19,7 @@ from playground.gui.theme import colours, look
 _PAD = 10
 _TILE_DIGITS = 3
 _MOST_FULL_SIZE = 8  # Tiles in a layer.
+_PORTS: dict[str, tuple[Part, ...]] = {"input": ("out",), "hidden": ("in", "out"), "output": ("in",)}
 
 
 class NodeFace(NamedTuple):
@@ -62,22 +63,13 @@ class NodeItem(Item):
         return self.body
 
     def part_at(self, point: QPointF) -> Part | None:
-        for side in self._ports():
+        for side in _PORTS[self.node.role]:
             if QLineF(point, self.port(side)).length() <= 2 * self.port_radius + 1:
                 return side
         return "body" if self.body.adjusted(-self.reach[0], 0, self.reach[1], 0).contains(point) else None
 
     def refresh(self, editor: Editor, selected: bool) -> None:
         raise NotImplementedError
-
-    def _ports(self) -> tuple[Part, ...]:
-        return (
-            ("out",)
-            if self.node.role == "input"
-            else ("in",)
-            if self.node.role == "output"
-            else ("in", "out")
-        )
 
     def _edge(self) -> QPen:
         face, theme = self.face, colours()
@@ -95,7 +87,7 @@ class NodeItem(Item):
     def _draw_ports(self, painter: QPainter) -> None:
         painter.setPen(parts.pen(colours().muted, 1.4))
         painter.setBrush(QColor(colours().surface))
-        for side in self._ports():
+        for side in _PORTS[self.node.role]:
             painter.drawEllipse(self.port(side) - self.body.topLeft(), self.port_radius, self.port_radius)
 
     def _map_area(self, area: QRectF) -> QRectF:

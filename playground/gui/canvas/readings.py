@@ -19,12 +19,10 @@ _TINY = 0.0001
 
 def typed_field(structure: Structure, node: Node) -> int | None:
     """The field that typing on this node changes, if it is a plain input."""
-    plain = node.role == "input" and node.feature and node.feature.kind == "value"
-    return (
-        node.feature.fields[0]
-        if plain and node.feature and not structure.field(node.feature.fields[0]).categories
-        else None
-    )
+    if node.role != "input" or node.feature is None or node.feature.kind != "value":
+        return None
+    field = structure.field(node.feature.fields[0])
+    return None if field.categories else field.id
 
 
 def quantity_of(structure: Structure, ref: Ref) -> Ref | None:

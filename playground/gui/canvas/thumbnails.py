@@ -13,7 +13,7 @@ from playground.gui.editor import Editor
 from playground.gui.widgets.heat import heat_image
 
 if TYPE_CHECKING:
-    from playground.core.learning.maps import Sheet
+    from playground.core.learning.cuts import Cut
 
 _SIZE = 24
 
@@ -33,8 +33,8 @@ class Thumbnail(QGraphicsPixmapItem):
 class Thumbnails:
     """The maps for one choice of inputs and rows. They follow the weights."""
 
-    def __init__(self, editor: Editor, sheet: "Sheet") -> None:
-        self._editor, self._sheet = editor, sheet
+    def __init__(self, editor: Editor, cut: "Cut") -> None:
+        self._editor, self._cut = editor, cut
         self._shown: Floats | None = None
 
     @classmethod
@@ -43,14 +43,14 @@ class Thumbnails:
             return None
         from playground.core.learning import maps  # The first screen should not wait for it.
 
-        sheet = maps.thumbnail_sheet(editor.document, editor.view, _SIZE)
-        return cls(editor, sheet) if sheet else None
+        cut = maps.thumbnail_cut(editor.document, editor.view, _SIZE)
+        return cls(editor, cut) if cut else None
 
     def show(self, items: Iterable[Thumbnail | None], afresh: bool) -> None:
         """`items` are in the order of the nodes. Unless `afresh`, they hold the last maps that were shown."""
         from playground.core.learning import maps
 
-        before, values = self._shown, maps.thumbnails(self._editor.document, self._sheet, _SIZE)
+        before, values = self._shown, maps.thumbnails(self._editor.document, self._cut, _SIZE)
         self._shown = values
         is_new = (
             np.ones(len(values), bool) if afresh or before is None else (values != before).any(axis=(1, 2))

@@ -55,12 +55,12 @@ class _TextBox(QLineEdit):
 
 
 class Details(Follower):
-    follows = Change.VALUES | Change.SELECTION | Change.VIEW
+    follows = Change.INPUTS | Change.MARKS | Change.SELECTION | Change.VIEW
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
         self._node = editor.structure.outputs[0]
-        self._all_curves, self._marks = False, (editor.network.frozen, editor.network.off)
+        self._all_curves = False
         self._typed_range: tuple[int, float | None, float | None] | None = None  # With its node.
         self._title = heading("")
         self._name, self._unit = _TextBox("Name", self._rename), _TextBox("Unit", self._set_unit)
@@ -118,12 +118,7 @@ class Details(Follower):
             self._typed_range = None
             for box in (self._name, self._unit):
                 box.setModified(False)
-        network = self.editor.network
-        if (
-            change & (Change.STRUCTURE | Change.SELECTION | Change.VIEW)
-            or (network.frozen, network.off) != self._marks
-        ):
-            self._marks = (network.frozen, network.off)
+        if change & (Change.STRUCTURE | Change.MARKS | Change.SELECTION | Change.VIEW):
             self._rebuild()
         self._target.refresh(change)
 

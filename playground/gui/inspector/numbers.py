@@ -26,9 +26,8 @@ class Finder(QLineEdit):
         completer = QCompleter(self._names, self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.activated.connect(
-            self._choose, Qt.ConnectionType.QueuedConnection
-        )  # After it fills the box.
+        after_it_fills_the_box = Qt.ConnectionType.QueuedConnection
+        completer.activated.connect(self._choose, after_it_fills_the_box)
         self.setCompleter(completer)
         self.setAccessibleName(name)
         self.returnPressed.connect(self._choose_typed)

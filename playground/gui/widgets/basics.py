@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,10 +14,12 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QStyle,
     QStyleOptionComboBox,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -47,6 +49,24 @@ def button(text: str, clicked: Callable[[], object], tip: str = "", primary: boo
     result.setProperty("primary", primary)
     result.clicked.connect(lambda: clicked())
     return result
+
+
+def tool_button(name: str, clicked: Callable[[], object] | None = None, tip: str = "") -> QToolButton:
+    """For an icon, so its name is its tooltip unless there is more to say."""
+    result = QToolButton()
+    result.setAccessibleName(name)
+    result.setToolTip(tip_text(tip or name))
+    if clicked:
+        result.clicked.connect(lambda: clicked())
+    return result
+
+
+def add_choice(menu: QMenu, text: str, checked: bool, choose: Callable[[], object]) -> QAction:
+    action = menu.addAction(text)
+    action.setCheckable(True)
+    action.setChecked(checked)
+    action.triggered.connect(lambda: choose())
+    return action
 
 
 def frame(role: str) -> QFrame:

@@ -181,10 +181,8 @@ class NumberBox(QAbstractSpinBox):
         try:
             value = self._typed_value()
         except Refusal as refusal:
-            if not _UNFINISHED.fullmatch(
-                text[:400]
-            ):  # The outputs must not go on showing an earlier keystroke.
-                self._take_back()
+            if not _UNFINISHED.fullmatch(text[:400]):
+                self._take_back()  # The outputs must not go on showing an earlier keystroke.
                 set_property(self, "invalid", True)
                 show_hint(self, str(refusal))
                 return

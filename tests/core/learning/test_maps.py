@@ -6,7 +6,7 @@ from playground.core.data import points
 from playground.core.data.dataset import Dataset
 from playground.core.data.patterns import Pattern, with_pattern
 from playground.core.document import Document
-from playground.core.learning import maps
+from playground.core.learning import cuts, maps
 from playground.core.learning.landscape import first_span, heights
 from playground.core.learning.samples import Samples
 from playground.core.learning.settings import Settings
@@ -17,7 +17,7 @@ from playground.formats import native
 
 def test_x_grows_rightward_and_y_upward():
     document = with_pattern(Document.of(dense([[[0.1, -0.2]]], None, ["tanh"])), Pattern())
-    x, y, output = maps.thumbnails(document, maps.sheet(document, View()), 4)
+    x, y, output = maps.thumbnails(document, cuts.cut_for(document, View()), 4)
     middles = np.array([-4.5, -1.5, 1.5, 4.5])
     assert x[0] == pytest.approx(middles / 4.5)
     assert y[:, 0] == pytest.approx(-middles / 4.5)
@@ -26,7 +26,7 @@ def test_x_grows_rightward_and_y_upward():
 
 @pytest.mark.parametrize("stored", [{"map.x": 99, "map.y": "x"}, {"map.x": 2, "map.y": 2}, {"map.y": 1}])
 def test_stale_choices_still_give_two_different_inputs(stored):
-    across, up = maps.axes(Document.of(from_sizes([3, 1])), View(options=stored))
+    across, up = cuts.axes(Document.of(from_sizes([3, 1])), View(options=stored))
     assert across.field != up.field
 
 
@@ -34,9 +34,9 @@ def test_other_inputs_follow_the_data_unless_held():
     a, b = np.random.default_rng(0).normal(size=(2, 50))
     data = Dataset({1: a, 2: b, 3: 2 * a - b + 7, 4: a})
     document = Document.of(from_sizes([3, 1]), {3: 0.5}, data=data)
-    rows = maps.sheet(document, View()).grid(5)
+    rows = cuts.cut_for(document, View()).grid(5)
     assert rows[:, 2] == pytest.approx(2 * rows[:, 0] - rows[:, 1] + 7)
-    assert (maps.sheet(document, View(options={"map.hold": True})).grid(5)[:, 2] == 0.5).all()
+    assert (cuts.cut_for(document, View(options={"map.hold": True})).grid(5)[:, 2] == 0.5).all()
 
 
 def test_a_third_class_keeps_the_rows_and_the_boundary():

@@ -20,20 +20,8 @@ from playground.gui.dialogs import ask_save
 from playground.gui.editor import Editor
 
 
-def sent_row(editor: Editor) -> int | None:
-    """The row that the inputs now hold, if any."""
-    document = editor.document
-    return document.data.find(document.structure, document.inputs, editor.view.options.get("row"))
-
-
-def send_row(editor: Editor, row: int) -> None:
-    if row < len(editor.document.data) and "inputs" not in editor.view.locked:
-        view = editor.view.with_option("row", row)
-        editor.apply(editor.document.with_row(row), "Choose row", "rows", view=view)
-
-
 def set_cell(editor: Editor, row: int, field_id: int, value: float) -> None:
-    follows = row == sent_row(editor) and "inputs" not in editor.view.locked
+    follows = row == editor.current_row and "inputs" not in editor.view.locked
 
     def edited(document: Document) -> Document:
         document = replace(document, data=document.data.with_cells(row, {field_id: [value]}))

@@ -14,7 +14,7 @@ from playground.gui.panels.data import edits
 from playground.gui.panels.data.look import Look
 from playground.gui.panels.data.table import RowsTable
 from playground.gui.panels.data.totals import Totals
-from playground.gui.widgets.basics import STRETCH, Choice, button, column, row
+from playground.gui.widgets.basics import STRETCH, Choice, add_choice, button, column, row
 
 _PAGES = ("rows", "histograms", "notes")
 _CONVENTIONS = (
@@ -86,9 +86,10 @@ class DataPanel(Panel):
         self._menu.addAction("Count the loss as").setEnabled(False)
         settings = self.editor.document.settings
         for text, halved, over_rows in _CONVENTIONS:
-            action = self._menu.addAction(text, partial(self._count_as, halved=halved, over_rows=over_rows))
-            action.setCheckable(True)
-            action.setChecked((settings.halved, settings.over_rows) == (halved, over_rows))
+            chosen = (settings.halved, settings.over_rows) == (halved, over_rows)
+            action = add_choice(
+                self._menu, text, chosen, partial(self._count_as, halved=halved, over_rows=over_rows)
+            )
             action.setEnabled("settings" not in self.editor.view.locked)
 
     def _count_as(self, **changes: Any) -> None:

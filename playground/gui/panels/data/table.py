@@ -59,7 +59,7 @@ class RowsTable(QTableView):
         if self.rows.headings != before or change & Change.LOOK:
             self._fit_sizes()
         if change & (Change.INPUTS | Change.VIEW | Change.DATA):
-            sent, self._sent_row = self._sent_row, edits.sent_row(self.editor)
+            sent, self._sent_row = self._sent_row, self.editor.current_row
             if self._sent_row not in (None, sent, row):
                 self.clearSelection()
                 self.scrollTo(self.rows.index(self._sent_row or 0, max(self.columnAt(px(30)), 0)))
@@ -176,7 +176,8 @@ class RowsTable(QTableView):
         menu.popup(event.globalPos())
 
     def _send(self, index: QModelIndex) -> None:
-        edits.send_row(self.editor, index.row())
+        if index.row() < len(self.editor.document.data) and "inputs" not in self.editor.view.locked:
+            self.editor.send_row(index.row())
 
     def _delete(self) -> None:
         rows = self.chosen_rows()

@@ -22,7 +22,7 @@ _PAUSE_MS = 150
 
 
 class Totals(Follower):
-    follows = Change.VALUES | Change.DATA | Change.SETTINGS | Change.COVER | Change.LOOK
+    follows = Change.VALUES | Change.DATA | Change.SETTINGS | Change.COVER | Change.VIEW | Change.LOOK
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -62,7 +62,8 @@ class Totals(Follower):
         document = self.editor.document
         network, settings, task = document.network, document.settings, task_of(document)
         if task.typed or not (found := marks(network, settings, task, task.train)):
-            self._show("", "Type the right answers under Target to see the errors.")
+            locked = "data" in self.editor.view.locked
+            self._show("", "" if locked else "Type the right answers under Target to see the errors.")
             return
         rows = len(task.train)
         which = counted(rows, "training row" if rows < len(document.data) else "row")

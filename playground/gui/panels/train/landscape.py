@@ -71,7 +71,8 @@ class Landscape(QWidget):
         self._errand.resume()
 
     def show_score(self, score: Score, _output: int) -> None:
-        document, (task, rows, _) = self._editor.document, self._trainer.sample()
+        document = self._editor.document
+        task, rows, _ = self._trainer.scorer.sample(document)
         network, settings, keys = document.network, document.settings, self._chosen()
         if not keys or not len(rows):
             self.keys, self._subject, self.heights, self._path = (), (), None, np.empty((0, 2))

@@ -8,8 +8,8 @@ from playground.core.arrays import Floats, Ints
 from playground.core.data.dataset import SMALLEST_SPLIT
 from playground.core.document import Document
 from playground.core.learning import maps
+from playground.core.learning.cuts import Cut, MapAxis
 from playground.core.learning.losses import chunk_rows
-from playground.core.learning.maps import Axis, Sheet
 from playground.core.learning.samples import Task, task_of
 from playground.core.scales import span_around
 from playground.gui.panels.train.marks import class_colour, stroke
@@ -36,7 +36,7 @@ class MapPlot(Plot):
 
     def __init__(self) -> None:
         super().__init__("Map")
-        self.mapped: tuple[Axis, ...] = ()
+        self.mapped: tuple[MapAxis, ...] = ()
         self.rows: Ints = np.empty(0, np.int64)  # Of the data, for each point.
         self.titled = True  # Not where choosers name the inputs, or their names fit in the legend.
         self.scatter = Scatter(self)
@@ -61,7 +61,7 @@ class MapPlot(Plot):
             *super().layers(),
         ]
 
-    def show_rows(self, document: Document, mapped: tuple[Axis, ...], output: int) -> None:
+    def show_rows(self, document: Document, mapped: tuple[MapAxis, ...], output: int) -> None:
         """The axes and the points, which training leaves as they are."""
         task, structure = task_of(document), document.structure
         stacked = len(structure.fields) > 2 and len(task.train) < SMALLEST_SPLIT
@@ -108,9 +108,7 @@ class MapPlot(Plot):
         self.set_ranges(*spans)
         self.redraw()
 
-    def show_network(
-        self, document: Document, cut: Sheet, output: int, node: int | None, rough: bool
-    ) -> None:
+    def show_network(self, document: Document, cut: Cut, output: int, node: int | None, rough: bool) -> None:
         """The background. `node` is the place of an input or hidden neuron to show, not the outputs."""
         task, structure, mapped = task_of(document), document.structure, self.mapped
         cells = chunk_rows(structure)
@@ -189,7 +187,7 @@ def _within(values: Floats, low: float, high: float) -> bool:
     return bool(((low < values) & (values < high)).all())
 
 
-def _title(axis: Axis) -> str:
+def _title(axis: MapAxis) -> str:
     return f"{axis.field.name} ({axis.field.unit})" if axis.field.unit else axis.field.name
 
 

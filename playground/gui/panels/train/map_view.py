@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from playground.core.data import points
 from playground.core.document import Document
-from playground.core.learning import maps
+from playground.core.learning import cuts
 from playground.core.learning.losses import chunk_rows
 from playground.core.learning.samples import task_of
 from playground.core.numbers import as_shown
@@ -25,7 +25,7 @@ from playground.gui.panels.train.map_plot import MOST_POINTS, MapPlot
 from playground.gui.panels.train.marks import is_dark, style_as_titles
 from playground.gui.panels.train.tools import ERASER, DrawingTools
 from playground.gui.theme import colours, px
-from playground.gui.widgets.basics import Choice, column, row, tip_text
+from playground.gui.widgets.basics import Choice, column, row, tip_text, tool_button
 
 _ERASER_REACH, _CLICK_REACH, _POINT_GAP = 14, 5, 14  # Pixels.
 _FEW_ROWS = 500
@@ -66,11 +66,9 @@ class MapView(Follower):
         super().__init__(editor)
         self.plot, self._legend, self._tools = MapPlot(), Legend(), DrawingTools(editor)
         self._across, self._up, self._output = Choice("Map across"), Choice("Map up"), Choice("Map output")
-        self._hold = QToolButton()
+        tip = "Hold the other inputs at their present values, not at typical ones"
+        self._hold = tool_button("Hold the other inputs", self._toggle_hold, tip)
         self._hold.setCheckable(True)
-        self._hold.setAccessibleName("Hold the other inputs")
-        self._hold.setToolTip(tip_text("Hold the other inputs at their present values, not at typical ones"))
-        self._hold.clicked.connect(self._toggle_hold)
         self._axis_choosers = row(self._across, self._up, self._output, spacing=4)
         choosers = row(self._axis_choosers, self._hold, margins=(8, 0, 0, 0), spacing=4)
         self._across.setToolTip(tip_text("The input that runs across"))
@@ -79,8 +77,8 @@ class MapView(Follower):
         layout = column(choosers, self._tools, self._frame, self._legend, margins=(0, 6, 8, 6), spacing=2)
         layout.setStretchFactor(self._frame, 1)
         self.setLayout(layout)
-        self._mapped: tuple[maps.Axis, ...] = ()
-        self._sheet: maps.Sheet | None = None
+        self._mapped: tuple[cuts.MapAxis, ...] = ()
+        self._cut: cuts.Cut | None = None
         self._node: int | None = None
         self._gesture = object()
         self._last_drawn: QPointF | None = None
@@ -121,8 +119,8 @@ class MapView(Follower):
             self.plot.restyle()
             style_as_titles(self._across, self._up, self._output)
         if change & ~(Change.WEIGHTS | Change.TRAINING):
-            self._sheet = maps.sheet(document, editor.view)
-            self._mapped = self._sheet.axes if self._sheet else ()
+            self._cut = cuts.cut_for(document, editor.view)
+            self._mapped = self._cut.axes if self._cut else ()
             self.plot.show_rows(document, self._mapped, output)
             self._show_choosers(output)
             self._show_legend(output)
@@ -142,9 +140,9 @@ class MapView(Follower):
             self._shade(rough=chunk_rows(self.editor.structure) < _FEW_ROWS)
 
     def _shade(self, rough: bool) -> None:
-        if self._sheet:
+        if self._cut:
             output = output_in_focus(self.editor.structure, self.editor.view)
-            self.plot.show_network(self.editor.document, self._sheet, output, self._node, rough)
+            self.plot.show_network(self.editor.document, self._cut, output, self._node, rough)
 
     def _node_in_focus(self) -> int | None:
         focus, structure = self.editor.focus, self.editor.structure
@@ -159,7 +157,7 @@ class MapView(Follower):
             choice.set_value(axis.field.id)
         self._across.setVisible(len(structure.fields) > 2)
         self._up.setVisible(len(structure.fields) > 2)
-        self._hold.setVisible(maps.can_follow_data(self.editor.document))
+        self._hold.setVisible(cuts.can_follow_data(self.editor.document))
         self._hold.setChecked(self.editor.view.options.get("map.hold") is True)
         self._hold.setIcon(icon("push-pin"))
         self._output.set_options([(structure.name(node.id), node.id) for node in structure.outputs])
@@ -175,7 +173,7 @@ class MapView(Follower):
         if (rows := len(task.train) + len(task.test)) > MOST_POINTS:
             notes.append(f"{MOST_POINTS:,} of {rows:,} rows")
         if len(structure.fields) > 2:
-            follows = self._sheet and self._sheet.follows_data
+            follows = self._cut and self._cut.follows_data
             notes.append(
                 "other inputs: typical for each place" if follows else "other inputs: as they are now"
             )
@@ -207,8 +205,8 @@ class MapView(Follower):
         for axis, value in zip(self._mapped, place, strict=False):
             step = 1 if axis.field.categories else axis.field.step
             values[axis.field.id] = float(axis.allowed(np.array(snapped(value, (axis.low, axis.high), step))))
-        if self._sheet and self._sheet.follows_data:  # So that the outputs are those that the map shows here.
-            typical = self._sheet.rows(np.array([[value] for value in values.values()]))[0].tolist()
+        if self._cut and self._cut.follows_data:  # So that the outputs are those that the map shows here.
+            typical = self._cut.rows(np.array([[value] for value in values.values()]))[0].tolist()
             now = self.editor.document.inputs
             for field_id, value in zip(self.editor.structure.column, typical, strict=True):
                 values.setdefault(field_id, value if value == now[field_id] else as_shown(value, 4))
@@ -253,10 +251,7 @@ class MapView(Follower):
     def _visit(self, x: float, y: float) -> None:
         first, self._last_drawn = self._last_drawn is None, self.plot.pixel(x, y)
         if first and len(rows := self.plot.rows_near(x, y, px(_CLICK_REACH))):
-            view = self.editor.view.with_option("row", int(rows[0]))
-            self.editor.apply(
-                self.editor.document.with_row(int(rows[0])), "Send a row", self._gesture, view=view
-            )
+            self.editor.send_row(int(rows[0]), self._gesture)
         else:
             self._move_inputs(x, y)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
 from playground.core.learning.metrics import Marks, Score, joined, marking
+from playground.core.learning.samples import task_of
 from playground.core.sensitivity.varying import output_in_focus
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
@@ -45,7 +46,6 @@ class TrainPanel(Panel):
         self._grid.addWidget(self._curve, 1, 0)
         self._grid.addWidget(self._blocked, 1, 0)
         self._side_views: dict[str, Confusion | AgainstActual | Landscape] = {}
-        self._marks: object = None  # Of the weights, only what is frozen or off can block training.
         self._arranged: tuple[object, ...] = ()
         self.setLayout(column(self._controls, self._grid, margins=(16, 10, 16, 4), spacing=8))
         self._arrange()
@@ -81,9 +81,7 @@ class TrainPanel(Panel):
             self._curve.restyle()
             for view in self._side_views.values():
                 view.restyle()
-        marks = self.editor.network.frozen, self.editor.network.off
-        if change not in Change.WEIGHTS | Change.TRAINING or marks != self._marks:
-            self._marks = marks
+        if change not in Change.WEIGHTS | Change.TRAINING:
             self._controls.show_state()
             self._arrange()
         self._show_score()
@@ -103,7 +101,7 @@ class TrainPanel(Panel):
         self._reason.setText(problem.reason if problem else "")
         self._remedy.setText(problem.remedy[0] if problem and problem.remedy else "")
         self._remedy.setAccessibleName(self._remedy.text() or "Put it right")
-        task, rows, _ = self.trainer.sample()
+        task, rows, _ = self.trainer.scorer.sample(self.editor.document)
         split, wide = view != "loss" and len(rows) > 0, self.width() >= px(520 if task.typed else 760)
         arranged = (problem is None, bool(problem and problem.remedy), split, wide)
         if arranged == self._arranged:
@@ -123,14 +121,14 @@ class TrainPanel(Panel):
         self._remedy.setVisible(bool(problem and problem.remedy))
 
     def _show_score(self) -> None:
-        score, task = self.trainer.score(), self.trainer.sample()[0]
+        document = self.editor.document
+        score, task = self.trainer.scorer.score(document), task_of(document)
         estimated = any(part.estimated for part in (score.train, score.test) if part)
         self._curve.show_score(score)
         if self._exact and self._exact[0] is score:
             score = self._exact[1]
         elif (pending := score if estimated and not self.trainer.playing else None) is not self._pending:
             self._pending, self._exact = pending, None
-            document = self.editor.document
             parts = (marking(document.network, document.settings, task, r) for r in (task.train, task.test))
             self._errand.begin(chain.from_iterable(parts) if pending else None)
         self._figures.show_score(self.trainer.epochs, score)

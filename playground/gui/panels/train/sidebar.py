@@ -38,7 +38,7 @@ _SETTINGS = {
 
 
 class Sidebar(SettingsForm):
-    follows = Change.SETTINGS | Change.WEIGHTS | Change.DATA | Change.VIEW | Change.LOOK
+    follows = Change.SETTINGS | Change.STRUCTURE | Change.MARKS | Change.DATA | Change.VIEW | Change.LOOK
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor, "Training", "train.more")
@@ -85,12 +85,8 @@ class Sidebar(SettingsForm):
         self._log.clicked.connect(self._toggle_logarithm)
 
     def refresh(self, change: Change) -> None:
-        if change == Change.WEIGHTS | Change.TRAINING:
-            return
         self._note.setText(remark := self._remark())
         self._note.setVisible(bool(remark))
-        if change == Change.WEIGHTS:
-            return
         document, view = self.editor.document, self.editor.view
         settings = document.settings
         for name, choice in self._choices.items():

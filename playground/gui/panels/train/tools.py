@@ -14,7 +14,7 @@ from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.panels.train.marks import class_colour, point_picture
 from playground.gui.theme import colours, px
-from playground.gui.widgets.basics import STRETCH, row, tip_text
+from playground.gui.widgets.basics import STRETCH, row, tip_text, tool_button
 
 ERASER = points.MOST_CLASSES
 
@@ -27,7 +27,7 @@ class DrawingTools(Follower):
         self._group = QButtonGroup(self)
         self._brushes = [QToolButton() for _ in range(points.MOST_CLASSES)]
         self._others = {
-            name: _tool(title)
+            name: tool_button(title)
             for name, title in (
                 ("plus", "Add a class"),
                 ("eraser", "Erase points"),
@@ -77,10 +77,3 @@ class DrawingTools(Follower):
 
     def _finish(self) -> None:
         self.editor.set_option("train.draw", None)
-
-
-def _tool(title: str) -> QToolButton:
-    tool = QToolButton()
-    tool.setAccessibleName(title)
-    tool.setToolTip(tip_text(title))
-    return tool
