@@ -21,8 +21,7 @@ class Grid:
     sign: str
     title: str
     cells: Sequence[Sequence[Cell]]
-    lit_row: int | None = None  # With neither, nothing is lit.
-    lit_column: int | None = None
+    lit_row: int | None = None  # None lights the whole: the column of the dot product.
     bracketed: bool = True
 
 
@@ -85,7 +84,7 @@ def layer_product(
         title = "inputs" if not lone or not columns[0] else forward.name(columns[0])
         grids = [
             Grid("", "weights", weights, lit_row=lit),
-            Grid("×" if lone else "·", title, values, lit_column=0, bracketed=not lone),
+            Grid("×" if lone else "·", title, values, bracketed=not lone),
         ]
     if fed[-1]:
         grids.append(

@@ -67,9 +67,9 @@ class Form:
             if text in ("^[", "]"):
                 raised = text == "^["
             else:
-                bracketed = before.rstrip().endswith(_OPERATORS) or after.startswith("²")
+                after_sign = before.rstrip().endswith(_OPERATORS) or after.startswith("²")
                 which = int(text[1:-1]) if text[0] == "{" else None
-                parts.append((Piece(text, None, raised), which, bracketed))
+                parts.append((Piece(text, None, raised), which, after_sign))
         return parts
 
     def __call__(self, values: Sequence[float]) -> float:
@@ -95,12 +95,12 @@ class Term(NamedTuple):
     def pieces(self, digits: int, added: bool = False, names: bool = False) -> list[Piece]:
         """A negative number goes in brackets after a sign (with `added`, the + before it) or squared."""
         pieces: list[Piece] = []
-        for piece, which, bracketed in self.form.parts:
+        for piece, which, after_sign in self.form.parts:
             if which is not None:
                 number = self.numbers[which]
                 text = number.name if names else number.text(digits)
-                if not names and text[0] == "−" and (bracketed or (added and not pieces)):
-                    text = f"({text})"
+                if not names and (after_sign or (added and not pieces)):
+                    text = bracketed(text)
                 piece = Piece(text, number, piece.raised)
             pieces.append(piece)
         return pieces
@@ -126,13 +126,13 @@ class Sum(NamedTuple):
 
     def relation(self, digits: int) -> str:
         """≈ where someone who redid it with the numbers on show would get other digits."""
-        return _relation(self, digits)
+        return _relation(self, digits) if self.numbers else "="
 
 
 @lru_cache(maxsize=256)
 def _relation(own: Sum, digits: int) -> str:
     values = [number.value for number in (own.answer, *own.numbers)]
-    if not own.numbers or not all(map(math.isfinite, values)):
+    if not all(map(math.isfinite, values)):
         return "="
     redone = own.work([as_shown(value, digits) for value in values[1:]])
     return "=" if format_number(redone, digits) == own.answer.text(digits) else "≈"
@@ -210,6 +210,11 @@ def added_up(subject: str, terms: Sequence[Term], result: Number, unit: str = ""
     """A lone term has no product of its own: that would only repeat the result."""
     own = (terms[0]._replace(product=None),) if len(terms) == 1 else tuple(terms)
     return Equation(subject, own, result, unit, note)
+
+
+def bracketed(number: str) -> str:
+    """As it is written after a sign."""
+    return f"({number})" if number[0] == "−" else number
 
 
 def written(terms: Sequence[Term], digits: int, names: bool = False) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from playground.core.arrays import Flags, Floats
 from playground.core.document import Document
-from playground.core.sensitivity.varying import categories_of, has_steps, output_bounds, sweep
+from playground.core.sensitivity.varying import categories_of, output_bounds, sweep
 from playground.core.structure import Ref
 
 _FAR = np.geomspace(1e-4, 1e15, 77)  # Distances to try, in widths of the quantity's own range.
@@ -44,7 +44,7 @@ class _Line:
     def __init__(self, document: Document, quantity: Ref, output: int) -> None:
         self._document, self._quantity, self._output = document, quantity, output
         self.here = document.value(quantity)
-        self.has_steps = has_steps(document.structure)
+        self.has_steps = document.structure.has_steps
         self.low, self.high = document.span(quantity)
 
     def __call__(self, values: Floats) -> Floats:

@@ -44,10 +44,6 @@ def step_of(structure: Structure, quantity: Ref) -> float | None:
     return 1.0 if field.categories else field.step
 
 
-def has_steps(structure: Structure) -> bool:
-    return any(node.activation.name == "step" for node in structure.neurons)
-
-
 def kind_of(quantity: Ref) -> str:
     return "input" if isinstance(quantity, int) else "bias" if quantity[0] is None else "weight"
 

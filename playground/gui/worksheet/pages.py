@@ -11,8 +11,10 @@ from playground.core.view import View
 from playground.gui.canvas.picture import network_picture
 from playground.gui.pictures import Picture
 from playground.gui.theme import CONTRAST, Look, look, using
-from playground.gui.typeset.blocks import Block, Page, Style, one_line, text_width
+from playground.gui.typeset.blocks import Block, Style
 from playground.gui.typeset.equations import set_equation
+from playground.gui.typeset.page import Page
+from playground.gui.typeset.text import face_of, one_line, text_width
 
 _INK = replace(CONTRAST, positive="#000000", negative="#000000", muted="#444444", outline="#555555")
 _MARGIN, _SIZE, _SMALL, _PICTURE_HEIGHT = 56, 15, 10, 560  # In pixels, at 96 to the inch.
@@ -58,7 +60,7 @@ class _Printer:
             shown = equations if answered else [equation.behind(sheet.is_blank) for equation in equations]
             page = Page.of([set_equation(equation, room, style) for equation in shown], room, style)
             heading = Block(height=10, rules=[QLineF(0, 3, room, 3)])
-            heading.write_wrapped(0, f"{number}. {title}", 13, room, "text", True)
+            heading.write_wrapped(f"{number}. {title}", face_of(13, True), room, "text")
             lines = page.lines()
             self._make_room(heading.height + (page.height if page.height < 300 else lines[0].height) + 12)
             self._put(heading, 4)
@@ -71,11 +73,11 @@ class _Printer:
     def _heading(self, answered: bool) -> Block:
         document, room, block = self._sheet.document, self._area.width(), Block()
         title = one_line(document.title or "A neural network by hand")
-        block.write_wrapped(0, f"Answer key: {title}" if answered else title, 22, room, "text", True)
+        block.write_wrapped(f"Answer key: {title}" if answered else title, face_of(22, True), room, "text")
         if not answered:
             y = block.height + 24
             for text, start, end in (("Name", 0, 0.62), ("Date", 0.66, 1)):
-                left = block.write(start * room, y, text, 12, "muted")
+                left = block.write(start * room, y, text, face_of(12, False))
                 block.rules.append(QLineF(left + 8, y + 7, end * room, y + 7))
             block.height = y + 22
         advice = (
@@ -84,14 +86,14 @@ class _Printer:
             if answered
             else "Fill in each box, and carry your answers to the dotted lines. Keep three digits or more."
         )
-        block.write_wrapped(0, advice, 12, room, "muted")
+        block.write_wrapped(advice, face_of(12, False), room)
         return block
 
     def _begin_page(self) -> None:
         self._number += 1
         self._y = self._area.bottom() + 18
-        foot, text = Block(), f"{self._part}, page {self._number}"
-        foot.write((self._area.width() - text_width(text, _SMALL)) / 2, 0, text, _SMALL, "muted")
+        foot, text, face = Block(), f"{self._part}, page {self._number}", face_of(_SMALL, False)
+        foot.write((self._area.width() - text_width(text, face)) / 2, 0, text, face)
         self._put(foot)
         self._y = self._area.top()
 

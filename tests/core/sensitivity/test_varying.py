@@ -137,7 +137,9 @@ def test_a_ranking_holds_the_real_effect_of_a_tenth_more(seed):
     document, _, output = random_case(seed)
     structure, now = document.structure, by_hand(document, output, {})
     everything = list(structure.column), document.network.parameter_keys
-    for ranking, refs in zip(rank(document, output, "change"), everything, strict=True):
+    for ranking, refs in zip(
+        rank(Result(document.network, document.row), output, "change"), everything, strict=True
+    ):
         for item, ref in enumerate(refs):
             value = document.value(ref)
             changed = 1 - value if categories_of(structure, ref) else 1.1 * value
@@ -149,13 +151,13 @@ def test_a_ranking_holds_the_real_effect_of_a_tenth_more(seed):
 
 def test_the_largest_weight_matters_least_to_the_calories():
     document = document_of(neuron([6.2, 8.1, 0.31]), [30, 3, 80])
-    assert rank(document, 0, "change")[1].order.tolist() == [0, 2, 1]
-    assert rank(document, 0, "slope")[0].order.tolist() == [1, 0, 2]
+    assert rank(Result(document.network, document.row), 0, "change")[1].order.tolist() == [0, 2, 1]
+    assert rank(Result(document.network, document.row), 0, "slope")[0].order.tolist() == [1, 0, 2]
 
 
 def test_the_top_of_a_large_ranking_is_exact():
     document = document_of(from_sizes([784, 32, 10], "relu", "softmax"), np.random.default_rng(1).random(784))
-    weights = rank(document, 3, "change")[1]
+    weights = rank(Result(document.network, document.row), 3, "change")[1]
     for item in weights.order[:3]:
         key = document.structure.key(item)
         changed = document.with_values({key: 1.1 * document.value(key)}).network

@@ -14,7 +14,6 @@ from playground.core.editing import add_neuron, remove, set_activation
 from playground.core.view import View, Walk
 from playground.gui.editor import Editor
 from playground.gui.panels.arithmetic import create
-from playground.gui.typeset.blocks import text_width
 from tests.gui.driving import LEFT, named, node_id, on_canvas, press, type_into, type_text
 from tests.worked import calories, document_of, mazur, random_document
 
@@ -41,7 +40,7 @@ def alone(qtbot):
 
 
 def painted(panel):
-    return [mark.text.strip() for _, block in panel.sheet.page.blocks for mark in block.marks]
+    return [text.words.strip() for _, block in panel.sheet.page.blocks for _, _, text, _ in block.marks]
 
 
 def copied(panel, entry):
@@ -134,17 +133,12 @@ def test_long_and_odd_names_neither_overlap_nor_run_off(alone, size, mode):
     )
     panel = alone(document_of(network, [1, -2, 3], [1, 2]), size, options={"arithmetic.show": mode})
     areas = [
-        QRectF(
-            mark.x,
-            mark.y - 0.7 * mark.pixels,
-            text_width(mark.text, mark.pixels, mark.bold),
-            0.7 * mark.pixels,
-        )
+        QRectF(x, y - 0.7 * text.face.pixels, text.width, 0.7 * text.face.pixels)
         .translated(corner)
         .adjusted(1, 0, -1, 0)
         for corner, block in panel.sheet.page.blocks
-        for mark in block.marks
-        if mark.text.strip()
+        for x, y, text, _ in block.marks
+        if text.words.strip()
     ]
     assert not any(one.intersects(other) for one, other in combinations(areas, 2))
     assert all(

@@ -44,7 +44,7 @@ def texts(bars):
 
 def row_centre(bars, place):
     QApplication.processEvents()
-    return bars.chart.row_rect(place).center().toPoint()
+    return bars.chart.frame.rows[place].center().toPoint()
 
 
 def choose(choice, text):

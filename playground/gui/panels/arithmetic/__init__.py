@@ -19,7 +19,8 @@ from playground.gui.panels.arithmetic.curve import ActivationCurve
 from playground.gui.panels.arithmetic.sheet import Sheet
 from playground.gui.pictures import add_picture_actions, offer_picture
 from playground.gui.theme import look, px
-from playground.gui.typeset.blocks import Style, Zone, one_line
+from playground.gui.typeset.blocks import Zone
+from playground.gui.typeset.text import one_line
 from playground.gui.widgets.basics import STRETCH, Choice, LiveLabel, column, row, set_property, tip_text
 
 _MODES = {
@@ -81,7 +82,7 @@ class ArithmeticPanel(Panel):
     def refresh(self, change: Change) -> None:
         editor = self.editor
         if not change & self.follows & ~Change.HOVER:
-            self.sheet.viewport().update()
+            self.sheet.redraw()
             return
         stepped, self._walk = editor.view.walk != self._walk, editor.view.walk
         if stepped or change & Change.SELECTION:
@@ -152,17 +153,16 @@ class ArithmeticPanel(Panel):
         self._neurons.setHidden(cramped or self.content.checking or self._neurons.count() == 1)
 
     def _show_working(self, afresh: bool = False) -> None:
-        content, style = self.content, Style(0, 0, look().digits)
+        content = self.content
         if content.checking and content.step and content.step.kind != "finish":
             parts = self.checker.parts()
             text, slipped = self.checker.status()
             self._status.setText(text)
             set_property(self._status, "role", "problem" if slipped else "strong")
-            style = style._replace(boxed=frozenset(self.checker.asked), judging=False)
-            self.sheet.show_parts(lambda most: parts, style, False, afresh)
+            self.sheet.show_parts(lambda most: parts, False, afresh, frozenset(self.checker.asked))
         else:
             self._status.setText("")
-            self.sheet.show_parts(content.parts, style, content.mode == "matrix", afresh)
+            self.sheet.show_parts(content.parts, content.mode == "matrix", afresh)
         self.sheet.setAccessibleDescription(content.as_text())
 
     def _is_lit(self, zone: Zone) -> bool:

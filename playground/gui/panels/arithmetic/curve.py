@@ -7,13 +7,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from playground.core.arrays import Floats
+from playground.core.activations import Activation
 from playground.core.explaining.forward import Forward
 from playground.core.numbers import format_number, round_up
 from playground.core.structure import Node
 from playground.gui.pictures import offer_picture
-from playground.gui.theme import colours, font, number_text, px
-from playground.gui.typeset.blocks import text_width
+from playground.gui.theme import colours, number_text, px
+from playground.gui.typeset.text import face, measured, text_width
 from playground.gui.widgets.layers import KeptLayers
 
 _REACH = 5.0
@@ -27,8 +27,9 @@ class ActivationCurve(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         offer_picture(self)
         self.point: tuple[float, float] | None = None
-        self.reach, self._title, self._low, self._high = _REACH, "", 0.0, 1.0
-        self._heights: Floats = np.zeros_like(_ACROSS)
+        self.reach, self._low, self._high = _REACH, 0.0, 1.0
+        self._activation = Activation("linear")
+        self._rivals: float | None = None
         self._kept = KeptLayers()
 
     def show_neuron(self, forward: Forward, node: Node, covered: bool) -> None:
@@ -37,25 +38,19 @@ class ActivationCurve(QWidget):
         total, output = result.sum(node.id), result.output(node.id)
         known = not covered and math.isfinite(total) and math.isfinite(output)
         self.point = (total, output) if known else None
-        self.reach = max(_REACH, round_up(1.1 * abs(total))) if known else _REACH
-        sums = _ACROSS * self.reach
+        self.reach = round_up(1.1 * abs(total)) if known and 1.1 * abs(total) > _REACH else _REACH
+        self._activation, self._rivals = node.activation, None
         if curve.joint:  # This sum moves, and the other outputs' stay as they are.
             layer = forward.structure.outputs
             others = np.delete(result.sums[-len(layer) :], layer.index(node)) if known else np.zeros(1)
             with np.errstate(all="ignore"):
-                rivals = np.full_like(sums, np.logaddexp.reduce(others))
-            self._heights = np.nan_to_num(node.activation(np.stack([sums, rivals]))[0])
-        else:
-            self._heights = np.nan_to_num(node.activation(sums))
-        ends = float(self._heights.min()), float(self._heights.max())
-        self._low, self._high = curve.bounds or (min(ends[0], 0.0), max(ends[1], 1.0))
-        self._title = curve.title
+                self._rivals = float(np.logaddexp.reduce(others))
         where = f": a sum of {number_text(total)} gives {number_text(output)}" if known else ""
         self.setAccessibleDescription(curve.title + where)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        curve = ((self._heights.tobytes(), self.reach, self._title), self._paint_curve)
+        curve = ((self._activation, self.reach, self._rivals), self._paint_curve)
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._kept.pixels(self, [curve]))
             self._paint_point(painter)
@@ -65,9 +60,9 @@ class ActivationCurve(QWidget):
         self._paint_point(painter)
 
     def _area(self) -> QRectF:
-        text = font(11.5).pixelSize()
-        left = max(text_width(format_number(y, 2), text) for y in (self._low, self._high)) + px(8)
-        return QRectF(self.rect()).adjusted(left, 2.2 * text, -px(18), -2.2 * text)
+        small = face(11.5)
+        left = max(text_width(format_number(y, 2), small) for y in (self._low, self._high)) + px(8)
+        return QRectF(self.rect()).adjusted(left, 2.2 * small.pixels, -px(18), -2.2 * small.pixels)
 
     def _pixel(self, area: QRectF, x: float, y: float) -> QPointF:
         up = min(max((y / 2 - self._low / 2) / (self._high / 2 - self._low / 2), 0), 1)
@@ -76,29 +71,31 @@ class ActivationCurve(QWidget):
         )
 
     def _paint_curve(self, painter: QPainter) -> None:
-        theme, area, text = colours(), self._area(), font(11.5).pixelSize()
+        sums = _ACROSS * self.reach
+        given = [sums] if self._rivals is None else [sums, np.full_like(sums, self._rivals)]
+        heights, curve = np.nan_to_num(self._activation(np.stack(given))[0]).tolist(), self._activation.curve
+        self._low, self._high = curve.bounds or (min(*heights, 0.0), max(*heights, 1.0))
+        theme, area, small = colours(), self._area(), face(11.5)
         origin = self._pixel(area, 0, 0)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(theme.outline))
         painter.drawLine(QLineF(area.left(), origin.y(), area.right(), origin.y()))
         painter.drawLine(QLineF(origin.x(), area.top(), origin.x(), area.bottom()))
-        painter.setFont(font(11.5))
         painter.setPen(QColor(theme.muted))
         for y, at in ((self._low, area.bottom()), (self._high, area.top())):
-            label = format_number(y, 2)
-            painter.drawText(QPointF(area.left() - px(6) - text_width(label, text), at + 0.36 * text), label)
+            label = measured(format_number(y, 2), small)
+            label.paint(painter, area.left() - px(6) - label.width, at + 0.36 * small.pixels)
         ends = format_number(-self.reach, 2), format_number(self.reach, 2)
-        roomy = 2 * text_width(ends[0], text) + 3 * text < area.width()
-        for label, share in ((ends[0], 0.0), ("sum" if roomy else "", 0.5), (ends[1], 1.0)):
-            x = area.left() + share * (area.width() - text_width(label, text))
-            painter.drawText(QPointF(x, area.bottom() + 1.5 * text), label)
-        painter.setFont(font(11.5, bold=True))
+        roomy = 2 * text_width(ends[0], small) + 3 * small.pixels < area.width()
+        for words, share in ((ends[0], 0.0), ("sum" if roomy else "", 0.5), (ends[1], 1.0)):
+            label, y = measured(words, small), area.bottom() + 1.5 * small.pixels
+            label.paint(painter, area.left() + share * (area.width() - label.width), y)
         painter.setPen(QColor(theme.text))
-        left = (self.width() - text_width(self._title, text, True)) / 2
-        painter.drawText(QPointF(max(left, 0), 1.3 * text), self._title)
+        title = measured(curve.title, face(11.5, bold=True))
+        title.paint(painter, max((self.width() - title.width) / 2, 0), 1.3 * small.pixels)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(theme.text), px(2)))
-        pairs = zip((_ACROSS * self.reach).tolist(), self._heights.tolist(), strict=True)
+        pairs = zip(sums.tolist(), heights, strict=True)
         painter.drawPolyline(QPolygonF([self._pixel(area, x, y) for x, y in pairs]))
 
     def _paint_point(self, painter: QPainter) -> None:

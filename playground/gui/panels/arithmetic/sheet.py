@@ -1,28 +1,42 @@
 """The surface that the arithmetic is painted on, at the largest size that fits."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QRegion,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from playground.core.explaining.matrices import LayerProduct
-from playground.core.explaining.working import Equation
+from playground.core.explaining.working import Equation, Slot
 from playground.core.structure import Ref
 from playground.gui.faults import reporting
 from playground.gui.panels.arithmetic.content import Part
-from playground.gui.theme import colours, font, look, px
-from playground.gui.typeset.blocks import Block, Page, Style, Zone
+from playground.gui.theme import Look, colours, font, look, px
+from playground.gui.typeset.blocks import Block, Style, Zone
+from playground.gui.typeset.drawing import Drawing
 from playground.gui.typeset.equations import set_equation, set_in_line
 from playground.gui.typeset.grids import set_product
+from playground.gui.typeset.page import IsLit, Page, Rim
+from playground.gui.typeset.text import face_of
 
 
 class _Fit(NamedTuple):
     size: int
     compact: bool = False
     ledger: bool = False
-    most: int = 8
+    most: int = 8  # Rows and columns of a matrix.
+    tight: bool = False
 
 
 # From the best to the last resort, which scrolls.
@@ -30,6 +44,7 @@ _EQUATION_FITS = (
     *(_Fit(size) for size in (28, 24, 21, 19)),
     *(_Fit(size, True) for size in (19, 17, 15)),
     *(_Fit(size, True, True) for size in (19, 17, 15, 14)),
+    _Fit(14, True, True, tight=True),
 )
 _MATRIX_FITS = (
     *(_Fit(size, True) for size in (24, 21, 18, 16)),
@@ -51,20 +66,37 @@ class Sheet(QAbstractScrollArea):
         self.viewport().setMouseTracking(True)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.page, self.style_used = Page(), Style(14, 11, look().digits)
-        self.is_lit: Callable[[Zone], bool] = lambda zone: False
-        self.rim: Callable[[Zone], str] = lambda zone: "outline"
+        self.is_lit: IsLit = lambda zone: False
+        self.rim: Rim = lambda zone: "outline"
         self._parts: Callable[[int], Sequence[Part]] = lambda most: ()
-        self._base, self._fits, self._fit = self.style_used, _EQUATION_FITS, 0
+        self._asked: frozenset[Slot] | None = None
+        self._fits, self._fit, self._fitted_to = _EQUATION_FITS, 0, QSize()
         self._drop = 0.0  # Working that leaves room to spare stands near the middle.
+        self._drawing = Drawing([], [], [])
         self._hovered: Ref | None = None
 
     def show_parts(
-        self, parts: Callable[[int], Sequence[Part]], base: Style, matrix: bool, afresh: bool
+        self,
+        parts: Callable[[int], Sequence[Part]],
+        matrix: bool,
+        afresh: bool,
+        asked: frozenset[Slot] | None = None,
     ) -> None:
-        """Unless `afresh`, the type never grows, so that it holds still while a number is being edited."""
-        self._parts, self._base = parts, base
+        """Unless `afresh`, the type never grows, so that it holds still while a number is being edited.
+
+        `asked` is given while the working is a learner's own: those numbers stand in boxes.
+        """
+        self._parts, self._asked = parts, asked
         self._fits = _MATRIX_FITS if matrix else _EQUATION_FITS
         self._lay_out(afresh)
+        if afresh:
+            self.viewport().update()  # The colours may be new.
+
+    def redraw(self) -> None:
+        """Paints again whatever has changed."""
+        old, self._drawing = self._drawing, self.page.drawing(self._origin(), self.is_lit, self.rim)
+        changed = self._drawing.changed_from(old)
+        self.viewport().update(QRegion(self.rect()) if changed is None else changed)
 
     def on_screen(self, area: QRectF) -> QRectF:
         return area.translated(self._origin())
@@ -85,8 +117,7 @@ class Sheet(QAbstractScrollArea):
             1, self.width() / (self.page.width + 2 * margin), self.height() / (self.page.height + 2 * margin)
         )
         painter.scale(scale, scale)
-        painter.translate(margin, margin)
-        self.page.paint(painter, self.is_lit, self.rim)
+        self.page.drawing(QPointF(margin, margin), self.is_lit, self.rim).paint(painter)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, 40)
@@ -94,16 +125,17 @@ class Sheet(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours().surface))
-            painter.translate(origin := self._origin())
-            self.page.paint(painter, self.is_lit, self.rim, (-origin.y() - 8, self.height() - origin.y() + 8))
+            self._drawing.paint(
+                painter, None if event.region() == QRegion(self.viewport().rect()) else event.region()
+            )
 
     @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.size() != self.property("laid out for"):
+        if self.size() != self._fitted_to:
             self._lay_out(afresh=True)
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self.viewport().update()
+        self.redraw()
         self.moved.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -121,10 +153,8 @@ class Sheet(QAbstractScrollArea):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Left and Right select the term before or after the lit one."""
         by = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        terms = [zone for zone in self.page.zones() if isinstance(zone.ref, tuple)]
-        zones = list({zone.ref: zone for zone in reversed(terms)}.values())[
-            ::-1
-        ]  # Each where it last stands.
+        terms = reversed([zone for zone in self.page.zones() if isinstance(zone.ref, tuple)])
+        zones = [*reversed({zone.ref: zone for zone in terms}.values())]  # Each where it last stands.
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy_wanted.emit()
         elif by and zones:
@@ -134,8 +164,8 @@ class Sheet(QAbstractScrollArea):
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        is_key = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
-        if is_key and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
+        is_shortcut = event.type() == QEvent.Type.ShortcutOverride
+        if is_shortcut and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
             event.accept()
             return True
         return super().event(event)
@@ -160,7 +190,7 @@ class Sheet(QAbstractScrollArea):
         )
 
     def _lay_out(self, afresh: bool) -> None:
-        self.setProperty("laid out for", self.size())
+        self._fitted_to = self.size()
         room, height = self.width() - px(16) - px(6) - _BAR, self.height() - px(8)
         last = len(self._fits) - 1
         self._fit = 0 if afresh else min(self._fit, last)
@@ -175,13 +205,11 @@ class Sheet(QAbstractScrollArea):
             bar.setRange(0, max(0, round(over)))
             bar.setPageStep(max(page, 1))
             bar.setSingleStep(px(20))
-        self.viewport().update()
+        self.redraw()
         self.moved.emit()
 
     def _try(self, fit: _Fit, room: float, height: float, insist: bool) -> bool:
-        size, small = font(fit.size).pixelSize(), font(max(11.5, 0.6 * fit.size)).pixelSize()
-        style = self._base._replace(size=size, small=small, compact=fit.compact, ledger=fit.ledger)
-        blocks: list[Block] = []
+        style, blocks = _style(fit, self._asked, look()), list[Block]()
         for part in self._parts(fit.most):
             blocks.append(self._set(part, room, style))
             if not insist and (blocks[-1].width > room + 0.5 or blocks[-1].height > height):
@@ -191,14 +219,17 @@ class Sheet(QAbstractScrollArea):
 
     def _set(self, part: Part, room: float, style: Style) -> Block:
         if isinstance(part, LayerProduct):
-            block = set_product(part, room, style)
-        elif isinstance(part, Equation):
+            return set_product(part, room, style)
+        if isinstance(part, Equation):
             in_line = self._fits is _MATRIX_FITS
             return set_in_line(part, room, style, named=False) if in_line else set_equation(part, room, style)
-        else:
-            block = Block(leads=True)
-            block.write_wrapped(
-                0, part, max(style.small, min(style.size, font(15).pixelSize())), room, "muted"
-            )
-        block.width = max(block.width, room if isinstance(part, LayerProduct) else 0)
-        return block
+        remark, pixels = Block(leads=True), max(style.small, min(style.size, font(15).pixelSize()))
+        remark.write_wrapped(part, face_of(pixels, False), room)
+        return remark
+
+
+@lru_cache(maxsize=32)  # What is set in a style is kept for as long as the style is.
+def _style(fit: _Fit, asked: frozenset[Slot] | None, seen: Look) -> Style:
+    size, small = font(fit.size).pixelSize(), font(max(11.5, 0.6 * fit.size)).pixelSize()
+    boxed, judging = asked or frozenset(), asked is None
+    return Style(size, small, seen.digits, fit.compact, fit.ledger, fit.tight, boxed, judging=judging)

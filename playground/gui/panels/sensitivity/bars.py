@@ -1,7 +1,6 @@
 """A list of bars that scrolls, with no widget per row. Pointing and selecting are shared with the canvas."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -22,13 +21,22 @@ from playground.core.scales import LARGEST, Span
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
-from playground.gui.panels.sensitivity.bar_chart import Bar, BarChart, body_of, line_height, widened
+from playground.gui.panels.sensitivity.bar_chart import (
+    Bar,
+    BarChart,
+    Columns,
+    frame_for,
+    rows_that_fit,
+    widened,
+)
 from playground.gui.panels.sensitivity.parts import SHOWN, heading_height, share_room
 from playground.gui.pictures import offer_picture
-from playground.gui.theme import colours, px
+from playground.gui.theme import colours, look, px
 from playground.gui.widgets.basics import tip_text
 
 KEYS = (("Up, Down, Home, End", "Select another bar"),)
+
+_NO_COLUMNS: Columns = (0, 0, 0)
 
 
 class Bars(Follower):
@@ -41,7 +49,7 @@ class Bars(Follower):
         super().__init__(editor)
         self.order: Ints = np.zeros(0, np.int64)
         self.heading = self.aside = self.footnote = ""
-        self.chart = BarChart(self.size(), "", "", "", (), (0.0, 0.0), (0, 0, 0), self.joined)
+        self.chart = BarChart(frame_for((0, 0), 0, False, _NO_COLUMNS, self.joined, look()))
         self._subject: object = None
         self._first = 0  # The place in `order` that has been scrolled to.
         self._room = 1
@@ -74,10 +82,10 @@ class Bars(Follower):
     def refresh(self, change: Change) -> None:
         if change & SHOWN:
             subject = self.measure()
-            if subject != self._subject or change & (Change.STRUCTURE | Change.LOOK):
+            afresh = subject != self._subject or bool(change & (Change.STRUCTURE | Change.LOOK))
+            if afresh:
                 self._subject, self._first = subject, 0
-                self.chart = replace(self.chart, scale=(0.0, 0.0), columns=(0, 0, 0))
-            self._compose()
+            self._compose(afresh)
         items = (
             self._selected_item(),
             None if self.editor.hover is None else self.item_of(self.editor.hover),
@@ -99,7 +107,7 @@ class Bars(Follower):
         self.chart.paint(painter, self._lit[0], set(), QRegion(self.rect()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.chart.size != self.size() and self._subject is not None:
+        if self.chart.frame.size != (self.width(), self.height()) and self._subject is not None:
             self._compose()  # Not on the resize itself, which can come before the news of a change.
         selected, hovered = self._lit
         with QPainter(self) as painter:
@@ -162,14 +170,13 @@ class Bars(Follower):
         self._first = first
         self._compose()
 
-    def _compose(self) -> None:
-        old = self.chart
-        bars = tuple(self.compose(max(int(body_of(self.size(), self.footnote).height() / line_height()), 3)))
-        columns = widened(old.columns, bars)
-        scale = _steady_scale(bars, old.scale)
-        self.chart = new = BarChart(
-            self.size(), self.heading, self.aside, self.footnote, bars, scale, columns, self.joined
-        )
+    def _compose(self, afresh: bool = False) -> None:
+        old, size, noted = self.chart, (self.width(), self.height()), bool(self.footnote)
+        bars = tuple(self.compose(rows_that_fit(size[1], noted)))
+        columns = widened(_NO_COLUMNS if afresh else old.frame.columns, bars)
+        frame = frame_for(size, len(bars), noted, columns, self.joined, look())
+        scale = _steady_scale(bars, (0.0, 0.0) if afresh else old.scale)
+        self.chart = new = BarChart(frame, self.heading, self.aside, self.footnote, bars, scale)
         if new != old:
             rows = "; ".join(f"{bar.name}: {bar.text}" for bar in bars)
             self.setAccessibleDescription(f"{self.heading}. {rows}. {self.footnote}")

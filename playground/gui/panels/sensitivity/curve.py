@@ -6,15 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from playground.core.arrays import Flags, Floats
 from playground.core.sensitivity.reasons import Verdict
 from playground.core.sensitivity.varying import quantity_of
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot
-from playground.gui.panels.sensitivity.parts import heading_height, text_height, text_width, write
-from playground.gui.theme import colours, faded, font, number_text, px
+from playground.gui.panels.sensitivity.parts import heading_height
+from playground.gui.theme import colours, faded, number_text, px
+from playground.gui.typeset.text import Face, face, text_width, write
 from playground.gui.widgets.layers import Layer
 
 _NAMED = 4  # So many of the other lines get their name written beside them.
@@ -61,10 +62,10 @@ class CurvePlot(HandlePlot):
             taken += [_around(point), *self._guides(painter, point, area)]
         if self.subheading:
             room = QRectF(0, 0.85 * heading_height(), self.width() - px(4), 0.7 * heading_height())
-            write(painter, room, self.subheading, font(11, True), colours().accent)
+            write(painter, room, self.subheading, face(11, True), colours().accent)
         else:
             at = point or area.center()
-            self._label(painter, self.verdict.short, font(12, True), colours().accent, at, taken, needed=True)
+            self._label(painter, self.verdict.short, face(12, True), colours().accent, at, taken, needed=True)
         if point:
             self.draw_point(painter, point)
 
@@ -96,13 +97,13 @@ class CurvePlot(HandlePlot):
             top = int(np.argmin(np.nan_to_num(heights, nan=np.inf)))
             if math.isfinite(heights[top]) and (place == 0 or heights[top] < area.bottom() - px(8)):
                 colour = theme.muted if place else theme.positive
-                self._label(painter, name, font(11), colour, QPointF(x[top], heights[top]), taken)
+                self._label(painter, name, face(11), colour, QPointF(x[top], heights[top]), taken)
         if drawing.start_curve and not self.subheading:
             gaps = np.nan_to_num(np.abs(up - np.interp(across, x, y)))
             far = int(np.argmax(np.where((up >= area.top()) & (up <= area.bottom()), gaps, 0)))
             if gaps[far] > px(10) and area.top() <= up[far] <= area.bottom():
                 self._label(
-                    painter, "at the start", font(11), theme.muted, QPointF(across[far], up[far]), taken
+                    painter, "at the start", face(11), theme.muted, QPointF(across[far], up[far]), taken
                 )
 
     def _line(
@@ -145,14 +146,14 @@ class CurvePlot(HandlePlot):
         painter.setPen(QPen(QColor(ink), 1, Qt.PenStyle.DashLine))
         painter.drawLine(QLineF(area.left(), y, area.right(), y))
         room = QRectF(area.left() + px(4), y + (px(1) if y < area.center().y() else -px(17)), px(160), px(16))
-        room.setWidth(write(painter, room, f"Aim: {number_text(wanted)}", font(11), ink))
+        room.setWidth(write(painter, room, f"Aim: {number_text(wanted)}", face(11), ink))
         return [room, QRectF(area.left(), y - 1, area.width(), 2)]
 
     def _label(
         self,
         painter: QPainter,
         text: str,
-        face: QFont,
+        lettering: Face,
         colour: str,
         at: QPointF,
         taken: list[QRectF],
@@ -160,8 +161,8 @@ class CurvePlot(HandlePlot):
     ) -> None:
         """Written beside `at`, in whichever corner is clearest of the line and of other labels."""
         area = self.area().adjusted(2, -px(4), px(10), -2)
-        width = min(text_width(text, face) + px(6), area.width() if needed else px(110))
-        height, gap = text_height(face) + 2, px(9 if needed else 3)
+        width = min(text_width(text, lettering) + px(6), area.width() if needed else px(110))
+        height, gap = lettering.height + 2, px(9 if needed else 3)
         best: tuple[float, QRectF] | None = None
         for down in (gap, -gap - height, gap + height, -gap - 2 * height):
             for across in (gap, -gap - width):
@@ -177,7 +178,7 @@ class CurvePlot(HandlePlot):
         if best and (needed or best[0] < 2):
             taken.append(best[1])
             painter.fillRect(best[1], faded(colours().surface, 0.85))
-            write(painter, best[1].adjusted(px(3) - 1, 0, 1 - px(3), 0), text, face, colour)
+            write(painter, best[1].adjusted(px(3) - 1, 0, 1 - px(3), 0), text, lettering, colour)
 
 
 def _crosses(room: QRectF, x: list[float], y: list[float]) -> bool:

@@ -9,10 +9,12 @@ from playground.core.scales import snapped, tick_spacing
 from playground.core.sensitivity.varying import categories_of, kind_of, step_of
 from playground.core.structure import Ref
 from playground.gui.editor import Editor
-from playground.gui.panels.sensitivity.parts import heading_height, share_room, text_width, titled, write
-from playground.gui.theme import colours, faded, font, px
+from playground.gui.panels.sensitivity.parts import heading_height, share_room, titled
+from playground.gui.theme import colours, faded, px
+from playground.gui.typeset.text import face, text_width, write
+from playground.gui.widgets.axis import Axis
 from playground.gui.widgets.layers import Layer
-from playground.gui.widgets.plot import Axis, Plot
+from playground.gui.widgets.plot import Plot
 
 KEYS = (
     ("Arrows", "Move the point; with Shift, ten times as far"),
@@ -163,12 +165,12 @@ class HandlePlot(Plot):
 
     def _paint_heading(self, painter: QPainter) -> None:
         room = QRectF(0, 0, self.width() - px(4), heading_height())
-        whole, face = self.heading + self.ending, font(13, True)
+        whole, lettering = self.heading + self.ending, face(13, True)
         write(
             painter,
             room,
-            whole if text_width(whole, face) <= room.width() else self.heading,
-            face,
+            whole if text_width(whole, lettering) <= room.width() else self.heading,
+            lettering,
             colours().text,
         )
 

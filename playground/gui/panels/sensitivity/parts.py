@@ -1,20 +1,12 @@
 """What the views share: the number and output in focus, their choosers, and headings."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QPainter,
     QPaintEvent,
-    QStaticText,
-    QTransform,
 )
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -29,14 +21,14 @@ from PySide6.QtWidgets import (
 from playground.core.sensitivity.varying import output_in_focus, output_name, quantity_of, with_output
 from playground.core.structure import Node, Ref, Structure
 from playground.gui.editor import Change, Editor
-from playground.gui.theme import font, px
+from playground.gui.theme import px
+from playground.gui.typeset.text import face
 from playground.gui.widgets.basics import Choice, column, row, tip_text
 from playground.gui.widgets.caption import Caption
 
 SHOWN = Change.ALL & ~(Change.HOVER | Change.LAYOUT | Change.DATA | Change.SETTINGS | Change.LESSON)
 CHOICES = Change.STRUCTURE | Change.SELECTION | Change.VIEW  # What can alter a chooser.
 
-_ENDLESS = 1_000_000
 _FEW_TERMS = 8
 _LISTED = 120  # Of each kind, in a chooser. Any other can be selected on the canvas.
 
@@ -143,40 +135,7 @@ def beside_form(
 
 
 def heading_height() -> int:
-    return round(text_height(font(13, bold=True))) + px(6)
-
-
-@lru_cache(maxsize=16)
-def text_height(face: QFont) -> float:
-    return QFontMetricsF(face).height()
-
-
-def text_width(text: str, face: QFont) -> float:
-    return _fitted(text, face, _ENDLESS)[1]
-
-
-def write(painter: QPainter, room: QRectF, text: str, face: QFont, colour: str, right: bool = False) -> float:
-    """One line in the middle of the room's height, shortened if it must be. Gives the width that it took."""
-    shaped, width, rise, drop = _fitted(text, face, _ENDLESS)
-    if width > room.width() + 1:
-        shaped, width, rise, drop = _fitted(text, face, math.ceil(room.width()))
-    painter.setFont(face)
-    painter.setPen(QColor(colour))
-    left, baseline = room.right() - width if right else room.left(), round(room.center().y() + drop)
-    painter.drawStaticText(QPointF(left, baseline - rise), shaped)
-    return width
-
-
-@lru_cache(maxsize=512)  # Most text outlives an edit, and shaping it is most of the cost of painting it.
-def _fitted(text: str, face: QFont, room: int) -> tuple[QStaticText, float, float, float]:
-    """The text as it fits, its width, and how far its baseline lies below its top and below its middle."""
-    metrics, text = QFontMetricsF(face), " ".join(text.split())
-    shaped = QStaticText(
-        text if room == _ENDLESS else metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
-    )
-    shaped.setTextFormat(Qt.TextFormat.PlainText)
-    shaped.prepare(QTransform(), face)
-    return shaped, shaped.size().width(), metrics.ascent(), metrics.capHeight() / 2
+    return round(face(13, bold=True).height) + px(6)
 
 
 def share_room(*widgets: QWidget) -> None:

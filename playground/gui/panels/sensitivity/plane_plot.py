@@ -13,8 +13,8 @@ from playground.core.sensitivity.varying import output_bounds, steady_span
 from playground.core.structure import Node
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot
-from playground.gui.panels.sensitivity.parts import text_height, text_width, write
-from playground.gui.theme import colours, faded, font, px
+from playground.gui.theme import colours, faded, px
+from playground.gui.typeset.text import face, text_width, write
 from playground.gui.widgets.heat import heat_image
 from playground.gui.widgets.layers import Layer
 
@@ -92,11 +92,11 @@ class PlanePlot(HandlePlot):
         for value, text in zip(values, tick_texts(values), strict=True):
             y = key.bottom() - (value - low) / (high - low) * key.height()
             room = QRectF(key.right() + px(4), y - px(8), self.width() - key.right() - px(4), 2 * px(8))
-            write(painter, room, text, font(11), colours().muted)
+            write(painter, room, text, face(11), colours().muted)
 
     def _draw_reading(self, painter: QPainter, point: QPointF, area: QRectF) -> None:
-        face = font(12, True)
-        width, height = text_width(self.reading, face) + 2 * px(5), text_height(face) + px(4)
+        lettering = face(12, True)
+        width, height = text_width(self.reading, lettering) + 2 * px(5), lettering.height + px(4)
         left = (
             point.x() + px(11) if point.x() + px(11) + width <= area.right() else point.x() - px(11) - width
         )
@@ -106,4 +106,4 @@ class PlanePlot(HandlePlot):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(colours().surface, 0.92))
         painter.drawRoundedRect(room, px(5), px(5))
-        write(painter, room.adjusted(px(5), 0, 0, 0), self.reading, face, colours().accent)
+        write(painter, room.adjusted(px(5), 0, 0, 0), self.reading, lettering, colours().accent)

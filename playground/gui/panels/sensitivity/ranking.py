@@ -138,7 +138,7 @@ class RankingView(Follower):
         output = output_in_focus(editor.structure, editor.view)
         measure: Measure = "slope" if options.get(MEASURE) == "slope" else "change"
         if self._rankings is None or change & Change.VALUES or self._ranked != (output, measure):
-            self._rankings, self._ranked = rank(editor.document, output, measure), (output, measure)
+            self._rankings, self._ranked = rank(editor.result, output, measure), (output, measure)
         for bars, ranking in zip(self._lists, self._rankings, strict=True):
             bars.show_ranking(ranking, output, measure, change)
         if change & CHOICES:
