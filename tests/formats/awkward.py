@@ -1,5 +1,6 @@
 """Networks that every export must survive."""
 
+import os
 from dataclasses import replace
 
 from playground.core.activations import Activation
@@ -7,6 +8,8 @@ from playground.core.assembly import assemble, dense, from_sizes
 from playground.core.document import Document
 from playground.core.structure import BIAS
 from tests.oracle import random_network, random_row
+
+FUZZ = int(os.environ.get("FUZZ", "1"))  # Makes the parsers' fuzz tests this many times as long.
 
 NAMES = [
     'say "hi"',

@@ -6,6 +6,7 @@ from playground.core.errors import Refusal
 from playground.core.learning.training import fit
 from playground.formats import native
 from playground.formats.links import document_from_link, is_link
+from tests.formats.awkward import FUZZ
 
 HOME = "https://playground.tensorflow.org/"
 FULL = (
@@ -128,7 +129,7 @@ NUMBERS = ["0", "1", "-1", "10", "50", "100", "0.5", "1e308", "1e999", "nan", "3
 VALUES = [*NUMBERS, "true", "false", "%ff", "\ud800", "regression", "L1", "xor"]
 
 
-@settings(max_examples=200)
+@settings(max_examples=200 * FUZZ)
 @given(
     strategies.dictionaries(
         strategies.sampled_from(KEYS),

@@ -20,6 +20,7 @@ from playground.formats.files import read_bytes, write_bytes
 from playground.formats.matrix_text import read_matrix
 from tests import oracle
 from tests.damage import busy_document, damaged_file
+from tests.formats.awkward import FUZZ
 from tools import schema
 
 
@@ -135,7 +136,7 @@ def test_a_file_saved_again_by_a_windows_editor_is_the_same():
     assert native.decode(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")) == native.decode(data)
 
 
-@settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 400)))
+@settings(max_examples=400 * FUZZ)
 @given(oracle.seeds)
 def test_any_damage_gives_a_working_document_or_a_refusal(seed):
     try:

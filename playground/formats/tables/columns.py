@@ -9,9 +9,10 @@ import numpy as np
 
 from playground.core.data.table import Column, NumberStyle
 from playground.core.numbers import format_number
+from playground.formats.tables.cells import Cell, and_more, cell_text, quoted
 from playground.formats.tables.layout import Layout
 from playground.formats.tables.numbers import NumberCells, may_be_numbers
-from playground.formats.tables.options import Cell, Options, Progress, and_more, cell_text, quoted
+from playground.formats.tables.options import Options, Progress
 from playground.formats.tables.words import text_column, tidy
 
 

@@ -13,7 +13,8 @@ from itertools import chain
 from playground.core.data.table import Source
 from playground.core.errors import Refusal
 from playground.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, check_table_size
-from playground.formats.tables.options import ONE_COLUMN, SPACES, SPARE_ROWS, Grid, Options, Progress
+from playground.formats.tables.cells import SPARE_ROWS, Grid
+from playground.formats.tables.options import ONE_COLUMN, SPACES, Options, Progress
 
 LEGACY_ENCODING = locale.getencoding() if sys.platform == "win32" else "cp1252"
 

@@ -1,4 +1,4 @@
-"""Measuring a zipped workbook before it is opened.
+"""Measuring a workbook before it is opened.
 
 calamine sets aside memory for the whole rectangle between a sheet's farthest cells, and ends the process
 when it cannot (its issue 693). A file of 2 kB is enough, so the rectangle is measured here first.
@@ -6,13 +6,28 @@ when it cannot (its issue 693). A file of 2 kB is enough, so the rectangle is me
 
 import io
 import re
+import struct
 import zipfile
 import zlib
 from xml.parsers import expat
 
 from playground.core.errors import Refusal
 from playground.core.limits import MAX_CELLS, check_file_size
+from playground.formats.tables.old_excel import sheet_sizes
 from playground.formats.tables.options import Progress
+
+ZIP = b"PK\x03\x04"
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    expat.ExpatError,
+    struct.error,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    LookupError,
+)
 
 _LARGEST_RECTANGLE = 2 * MAX_CELLS
 _BEYOND_Z299999 = re.compile(rb'r(?!="[A-Z]?[12]?\d{1,5}")\s*=')
@@ -22,39 +37,32 @@ _FILLED_ROW = re.compile(
 )
 
 
-def check_archive(data: bytes, name: str, progress: Progress) -> None:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = archive.infolist()
-            check_file_size(sum(part.file_size for part in parts))
-            for index, part in enumerate(parts):
-                progress(index / len(parts))
-                if part.filename.endswith("workbook.bin"):
-                    raise Refusal(f"{name} is a binary workbook. Save it as xlsx or CSV.")
-                # Reading stops at the declared size and checks the sum, so a false size is caught too.
-                with archive.open(part) as file:
-                    content = file.read(part.file_size + 1)
-                if part.filename == "content.xml":
-                    _OpenDocument().measure(content)
-                elif b"sheetData" in content:
-                    _measure_xlsx(content)
-    except Refusal:
-        raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        expat.ExpatError,
-        OSError,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        LookupError,
-    ) as error:
-        raise Refusal(f"{name} is damaged, or is not an xlsx, xls or ods spreadsheet.") from error
+def check_extent(data: bytes, name: str, progress: Progress) -> None:
+    """A damaged file raises one of DAMAGE."""
+    if not data.startswith(ZIP):
+        total = 0
+        for rows, columns in sheet_sizes(data):  # calamine reads all the sheets of an xls file at once.
+            _check(rows, columns, total)
+            total += rows * columns
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        check_file_size(sum(part.file_size for part in parts))
+        for index, part in enumerate(parts):
+            progress(index / len(parts))
+            if part.filename.endswith("workbook.bin"):
+                raise Refusal(f"{name} is a binary workbook. Save it as xlsx or CSV.")
+            # Reading stops at the declared size and checks the sum, so a false size is caught too.
+            with archive.open(part) as file:
+                content = file.read(part.file_size + 1)
+            if part.filename == "content.xml":
+                _OpenDocument().measure(content)
+            elif b"sheetData" in content:
+                _measure_xlsx(content)
 
 
-def _check(rows: int, columns: int) -> None:
-    if rows * columns > _LARGEST_RECTANGLE:
+def _check(rows: int, columns: int, elsewhere: int = 0) -> None:
+    if elsewhere + rows * columns > _LARGEST_RECTANGLE:
         raise Refusal(
             f"A table can have at most {MAX_CELLS:,} cells, and a sheet here reaches row {rows:,} and "
             f"column {columns:,}. Copy the table alone into a new workbook."

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median_high
 
 from playground.core.errors import Refusal
-from playground.formats.tables.options import SPARE_ROWS, Grid, Row, cell_text
+from playground.formats.tables.cells import SPARE_ROWS, Grid, Row, cell_text
 from playground.formats.tables.spelling import kind_of
 
 _UNIT = re.compile(

@@ -5,16 +5,9 @@ from dataclasses import dataclass, field
 
 from playground.core.limits import check_table_size
 from playground.core.wording import counted
+from playground.formats.tables.cells import Grid, Row, and_more, cell_text, quoted
 from playground.formats.tables.header import Body, find_header, fresh_start, headings_of, is_units, texts_of
-from playground.formats.tables.options import (
-    SPACES,
-    Grid,
-    Options,
-    Row,
-    and_more,
-    cell_text,
-    quoted,
-)
+from playground.formats.tables.options import SPACES, Options
 from playground.formats.tables.spelling import kind_of
 
 _TOTAL = re.compile(

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playground.core.data.table import NumberStyle
-from playground.formats.tables.options import Cell, cell_text
+from playground.formats.tables.cells import Cell, cell_text
 from playground.formats.tables.spelling import TO_SHAPE, is_gap, kind_of, plain, spelling
 
 _BARE = {"point": re.compile(r"-?9+(?:\.9+)?(?:e[-+]?9+)?"), "comma": re.compile(r"-?9+(?:,9+)?")}

@@ -1,20 +1,15 @@
-"""What the user can say about a file, and the raw cells that both kinds of file are read into."""
+"""What the user can say about a file, and how they hear of progress."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from playground.core.data.table import NumberStyle, Source
+from playground.core.data.table import NumberStyle
 
 Progress = Callable[[float], None]
 """Called now and then with the share done, from 0 to 1. Raise any exception from it to cancel."""
 
-Cell = str | float
-Row = tuple[Cell, ...]
-
 SPACES = " "
 ONE_COLUMN = ""
-# Titles, headers and footnotes come on top of the rows that the limit counts.
-SPARE_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -34,27 +29,3 @@ class Options:
     """Leave out rows with too many or too few cells."""
     lenient: bool = False
     """Return a table with `problems` in place of refusing it, so that a preview can show them."""
-
-
-@dataclass
-class Grid:
-    """The rows that hold anything, each with its number in the file."""
-
-    rows: list[Row]
-    numbers: list[int]
-    source: Source
-
-
-def quoted(cell: Cell) -> str:
-    """A cell for use in a one-line message."""
-    text = " ".join(cell_text(cell).split())
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
-
-
-def cell_text(cell: Cell) -> str:
-    return cell.strip() if isinstance(cell, str) else repr(cell).removesuffix(".0")
-
-
-def and_more(count: int) -> str:
-    """The end of a message about the first of `count` cases."""
-    return f" (and {count - 1:,} more like it)" if count > 1 else ""

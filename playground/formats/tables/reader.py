@@ -9,10 +9,11 @@ from playground.core.errors import Refusal
 from playground.core.limits import check_file_size, check_table_size
 from playground.formats.csv_out import csv_text
 from playground.formats.files import read_bytes
+from playground.formats.tables.cells import quoted
 from playground.formats.tables.columns import read_columns, without_bare_total
 from playground.formats.tables.delimited import read_delimited
 from playground.formats.tables.layout import Layout, find_layout
-from playground.formats.tables.options import Options, Progress, quoted
+from playground.formats.tables.options import Options, Progress
 from playground.formats.tables.sheets import is_workbook, read_sheet
 from playground.formats.tables.spelling import kind_of
 

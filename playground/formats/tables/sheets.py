@@ -9,26 +9,27 @@ from typing import TYPE_CHECKING
 from playground.core.data.table import Source
 from playground.core.errors import Refusal
 from playground.core.limits import MAX_CELLS, MAX_ROWS, check_table_size
-from playground.formats.tables.extent import check_archive
-from playground.formats.tables.options import SPARE_ROWS, Cell, Grid, Options, Progress, quoted
+from playground.formats.tables.cells import SPARE_ROWS, Cell, Grid, quoted
+from playground.formats.tables.extent import DAMAGE, ZIP, check_extent
+from playground.formats.tables.old_excel import Protected
+from playground.formats.tables.options import Options, Progress
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-_ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def is_workbook(data: bytes) -> bool:
     """By content, because a CSV file is often named .xls, and the other way round."""
-    return data.startswith((_ZIP, _OLD_OFFICE))
+    return data.startswith((ZIP, _OLD_OFFICE))
 
 
 def read_sheet(data: bytes, name: str, options: Options, progress: Progress) -> Grid:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    if data.startswith(_ZIP):
-        check_archive(data, name, lambda share: progress(0.3 * share))
+    with _refusing(name, DAMAGE):
+        check_extent(data, name, lambda share: progress(0.3 * share))
     with _refusing(name):
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -50,16 +51,17 @@ def read_sheet(data: bytes, name: str, options: Options, progress: Progress) -> 
 
 
 @contextmanager
-def _refusing(name: str) -> Iterator[None]:
+def _refusing(name: str, damage: tuple[type[BaseException], ...] = (BaseException,)) -> Iterator[None]:
+    """A panic in the library's Rust code is not an Exception."""
     from python_calamine import PasswordError
 
     try:
         yield
-    except PasswordError as error:
+    except (PasswordError, Protected) as error:
         raise Refusal(f"{name} is protected by a password. Save a copy without one.") from error
-    except (KeyboardInterrupt, SystemExit):
+    except (KeyboardInterrupt, SystemExit, Refusal):
         raise
-    except BaseException as error:  # A panic in the library's Rust code is not an Exception.
+    except damage as error:
         raise Refusal(f"{name} is damaged, or is not an xlsx, xls or ods spreadsheet.") from error
 
 

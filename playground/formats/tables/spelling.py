@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from playground.core.data.table import NumberStyle
-from playground.formats.tables.options import Cell
+from playground.formats.tables.cells import Cell
 
 TO_SHAPE = str.maketrans("012345678", "9" * 9)
 _PLAIN = str.maketrans("０１２３４５６７８９．，＋－％−–’\xa0\u202f\u2009\n", "0123456789.,+-%--'    ")

@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 
 from playground.core.data.table import Column
-from playground.formats.tables.options import Cell, and_more, cell_text, quoted
+from playground.formats.tables.cells import Cell, and_more, cell_text, quoted
 from playground.formats.tables.spelling import SHEET_ERROR, TEXT_GAPS
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]

@@ -10,7 +10,7 @@ from playground.core.data.survey import data_notes, stray_targets
 from playground.core.errors import Refusal
 from playground.core.wording import counted
 from playground.formats.tables import TABLE_SUFFIXES, Options, read_table
-from playground.formats.tables.options import quoted
+from playground.formats.tables.cells import quoted
 from playground.gui.dialogs import ask_open
 from playground.gui.table_import.preview import Preview
 from playground.gui.table_import.reading import Cancelled, Reader, read_watched

@@ -11,6 +11,7 @@ from playground.core.errors import Refusal
 from playground.formats import native
 from playground.formats.onnx import read_onnx
 from playground.formats.onnx.tracing import OPERATORS
+from tests.formats.awkward import FUZZ
 from tests.formats.onnx.models import (
     COEFFICIENTS,
     DENSE,
@@ -282,7 +283,7 @@ def mutated(built, rng):
 
 def test_a_mutated_model_is_refused_or_agrees_with_onnxruntime(tmp_path):
     compared = refused = 0
-    for seed in range(1200):
+    for seed in range(1200 * FUZZ):
         rng = random.Random(seed)
         data = mutated(GOOD[rng.choice(list(GOOD))], rng)
         try:

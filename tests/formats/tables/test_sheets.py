@@ -1,6 +1,7 @@
 """Workbooks, written here cell by cell."""
 
 import random
+import struct
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -9,8 +10,11 @@ import pytest
 
 from playground.core.errors import Refusal
 from playground.formats.tables import Options, clean_csv, read_table
+from tests.formats.awkward import FUZZ
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+OLD = Path(__file__).with_name("marks.xls")
+SMALL = OLD.with_name("small.xls")  # Under 4 kB of content, which is stored in another way.
 DATA = {"B2": "Report", "B4": "x", "C4": "y", "B5": 1.234, "C5": "2,5", "B6": 2, "C6": 3.5}
 
 
@@ -87,7 +91,7 @@ def test_the_size_limit_holds_after_unpacking(tmp_path, monkeypatch):
 def test_a_damaged_workbook_gives_a_table_or_a_refusal(tmp_path):
     path, generator = xlsx(tmp_path, Data=DATA), random.Random(2)
     whole = path.read_bytes()
-    for _ in range(150):
+    for _ in range(150 * FUZZ):
         data = bytearray(whole)
         data[generator.randrange(4, len(data))] = generator.randrange(256)
         path.write_bytes(data)
@@ -99,6 +103,35 @@ def test_a_damaged_workbook_gives_a_table_or_a_refusal(tmp_path):
 
 
 def test_an_old_excel_workbook():
-    table = read_table(Path(__file__).with_name("marks.xls"))
+    table = read_table(OLD)
     assert clean_csv(table) == "Pupil,Hours,Passed\nZoë,2.5,TRUE\nBen,,FALSE\nCy,4,TRUE\n"
     assert (table.source.sheet, table.source.header_row) == ("Marks", 3)
+    assert clean_csv(read_table(SMALL)) == "x,y\n1,2\n3,6\n"
+
+
+@pytest.mark.parametrize(
+    ("record", "changed", "cause"),
+    [
+        ((0x27E, 10), (0x27E, 10, 65_535, 255), "row 65,536 and column 256"),  # A number, moved far away.
+        ((0x42, 2), (0x2F, 2), "password"),
+    ],
+)
+def test_an_old_workbook_is_measured_before_it_is_opened(record, changed, cause, tmp_path, monkeypatch):
+    monkeypatch.setattr("python_calamine.CalamineWorkbook", None)
+    data = bytearray(OLD.read_bytes())
+    struct.pack_into(f"<{len(changed)}H", data, data.rindex(struct.pack("<HH", *record)), *changed)
+    (tmp_path / "far.xls").write_bytes(data)
+    with pytest.raises(Refusal, match=cause):
+        read_table(tmp_path / "far.xls")
+
+
+def test_a_damaged_old_workbook_gives_a_table_or_a_refusal(tmp_path):
+    path, generator, tables = tmp_path / "fuzz.xls", random.Random(3), 0
+    for _ in range(300 * FUZZ):
+        data = bytearray(generator.choice([OLD, SMALL]).read_bytes())
+        for _ in range(generator.randint(1, 4)):
+            data[generator.randrange(4, len(data))] = generator.choice([0, 255, generator.randrange(256)])
+        path.write_bytes(data)
+        with suppress(Refusal):
+            tables += read_table(path).row_count > 0
+    assert 100 * FUZZ < tables < 300 * FUZZ

@@ -7,6 +7,7 @@ import pytest
 from playground.core.data.table import Table
 from playground.core.errors import Refusal
 from playground.formats.tables import Options, clean_csv, read_table, table_from_text
+from tests.formats.awkward import FUZZ
 
 CLEAN = "Town,Rain,Visitors\nGabès,1.5,1200\nSfax,-0.25,850\nTunis,12,\nSfax,3.75,40\n"
 BODY = CLEAN.split("\n", 1)[1]
@@ -161,7 +162,7 @@ def test_progress_rises_and_can_cancel():
 def test_any_bytes_give_a_table_or_a_refusal(tmp_path):
     generator, path, tables = random.Random(1), tmp_path / "fuzz.csv", 0
     scraps = [bytes([byte]) for byte in b'\0\n\r\t ",;|#-.%(e19\xff\x85'] + [b"Total", b"1e999", b"\xc2\xa0"]
-    for _ in range(500):
+    for _ in range(500 * FUZZ):
         data = bytearray(generator.choice(list(SPELLINGS.values())).encode())
         for _ in range(generator.randrange(12)):
             at = generator.randrange(len(data) + 1)
