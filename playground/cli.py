@@ -126,11 +126,8 @@ def _parser() -> _Parser:
 
 
 def _examples(options: argparse.Namespace) -> None:
-    _write(
-        "".join(
-            f"{name}\t{native.summary(example_path(name).read_bytes()).title}\n" for name in example_ids()
-        )
-    )
+    for name in example_ids():
+        _write(f"{name}\t{native.summary(example_path(name).read_bytes()).title}\n")
 
 
 def _predict(options: argparse.Namespace) -> None:
@@ -207,11 +204,8 @@ def _train(options: argparse.Namespace) -> None:
     marks = score(document)
     for rows, mark in (("train", marks.train), ("test", marks.test)):
         if mark:
-            _write(
-                f"{rows} accuracy: {mark.accuracy:.2f}\n"
-                if mark.accuracy is not None
-                else f"{rows} R2: {mark.r2:.2f}\n"
-            )
+            measure, value = ("R2", mark.r2) if mark.accuracy is None else ("accuracy", mark.accuracy)
+            _write(f"{rows} {measure}: {value:.2f}\n")
 
 
 def _read_table(options: argparse.Namespace) -> "Table":

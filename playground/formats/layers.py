@@ -48,10 +48,8 @@ def layers_of(structure: Structure, active: Flags) -> list[Layer]:
         sources: list[Source] = []
         columns: list[int] = []
         for depth in np.unique(depths[used]).tolist():
-            picks, width = (
-                (used[depths[used] == depth] - firsts[depth]).tolist(),
-                len(structure.layers[depth]),
-            )
+            picks = (used[depths[used] == depth] - firsts[depth]).tolist()
+            width = len(structure.layers[depth])
             whole = width <= max(_NARROW, 2 * len(picks))
             sources.append(Source(depth, None if whole else picks))
             columns += [firsts[depth] + place for place in (range(width) if whole else picks)]
@@ -72,8 +70,3 @@ def has_derived_inputs(structure: Structure) -> bool:
     """Whether the input nodes are anything but the fields themselves, in order."""
     found = [(feature.kind, feature.fields) for feature in features_of(structure.inputs)]
     return found != [("value", (field.id,)) for field in structure.fields]
-
-
-def has_steps(structure: Structure) -> bool:
-    """If so, rounding noise in any sum could flip a decision, and must be cleared as the engine does."""
-    return any(node.activation.name == "step" for node in structure.neurons)

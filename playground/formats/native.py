@@ -150,12 +150,12 @@ def _custom(kind: Any, raw: Any) -> Any:
 
 def _forbid_unknown(raw: Any, value: Any) -> None:
     """msgspec passes over unknown fields of dataclasses, and saving would then drop them without a word."""
-    if defaults := defaults_of(type(value)):
+    if defaults := defaults_of(value):
         for name, part in raw.items():
             if name not in defaults:
                 raise Refusal(f"The file is damaged or from a newer app: it has an unknown field, {name!r}.")
             _forbid_unknown(part, getattr(value, name))
-    elif isinstance(value, tuple | list) and value and defaults_of(type(value[0])):
+    elif isinstance(value, tuple | list) and value and defaults_of(value[0]):
         for raw_item, item in zip(raw, value, strict=True):
             _forbid_unknown(raw_item, item)
     elif isinstance(value, dict):

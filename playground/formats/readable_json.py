@@ -22,9 +22,14 @@ _NUMBERS_AT_ONCE, _RECORDS_AT_ONCE = 5000, 16
 _Text = list[bytes]
 
 
-@cache
-def defaults_of(kind: Any) -> dict[str, Any]:
+def defaults_of(record: object) -> dict[str, Any]:
     """A record's field names, each with its default. Empty for anything that is no record."""
+    kind: Any = type(record)
+    return _defaults(kind)
+
+
+@cache
+def _defaults(kind: Any) -> dict[str, Any]:
     parts: Any = ()
     if issubclass(kind, Struct):
         parts = structs.fields(kind)
@@ -52,14 +57,14 @@ class Writer:
             return self._column(value)
         if stand_in := self._stand_ins.get(type(value)):
             value = stand_in(value)
-        if defaults := defaults_of(type(value)):
+        if defaults := defaults_of(value):
             value = {name: part for name in defaults if (part := getattr(value, name)) != defaults[name]}
         inner = margin + b"  "
         if isinstance(value, Mapping):
             pairs = _in_steps(value.items())
             items = [[json.encode(str(key)), b": ", *self._text(part, inner, used)] for key, part in pairs]
             return _enclosed(b"{", items, b"}", margin)
-        if isinstance(value, tuple | list) and value and defaults_of(type(value[0])):
+        if isinstance(value, tuple | list) and value and defaults_of(value[0]):
             return _enclosed(b"[", [self._text(item, inner, used) for item in _in_steps(value)], b"]", margin)
         return [_line(sorted(value, key=repr) if isinstance(value, frozenset) else value)]
 

@@ -10,14 +10,9 @@ from playground.formats import native
 from playground.formats.examples import example_ids, example_path
 from playground.formats.files import read_bytes, write_bytes
 from playground.formats.links import document_from_link, is_link
+from playground.formats.onnx import onnx_bytes, read_onnx
 
 ONNX_SUFFIX = ".onnx"
-
-
-def _onnx(document: Document) -> bytes:
-    from playground.formats.onnx import onnx_bytes
-
-    return onnx_bytes(document)
 
 
 def _code(language: str, document: Document) -> bytes:
@@ -28,7 +23,7 @@ def _code(language: str, document: Document) -> bytes:
 
 WRITERS: dict[str, Callable[[Document], bytes]] = {
     native.SUFFIX: native.encode,
-    ONNX_SUFFIX: _onnx,
+    ONNX_SUFFIX: onnx_bytes,
     ".py": partial(_code, "python"),
     ".cs": partial(_code, "csharp"),
     ".dot": partial(_code, "dot"),
@@ -43,8 +38,6 @@ def load(source: str | Path) -> Document:
         return document_from_link(source)
     path = Path(source)
     if path.suffix.lower() == ONNX_SUFFIX:
-        from playground.formats.onnx import read_onnx
-
         return read_onnx(path)
     if not path.suffix and not path.is_file():
         raise Refusal(

@@ -115,6 +115,5 @@ def row_labels(column: Column | None) -> tuple[str, ...]:
     if column is None:
         return ()
     labels, codes = as_categories(column)
-    return tuple(
-        "" if code < 0 else labels[code] for code in np.nan_to_num(codes, nan=-1).astype(int).tolist()
-    )
+    places = np.nan_to_num(codes, nan=-1).astype(int).tolist()
+    return tuple("" if place < 0 else labels[place] for place in places)

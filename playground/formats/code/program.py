@@ -8,7 +8,7 @@ from playground.core.activations import Activation
 from playground.core.fields import Feature
 from playground.formats.code.activations import Dialect
 from playground.formats.code.listing import Form, Line, Numbers, Subject, plain, quoted
-from playground.formats.layers import ABSENT, Layer, features_of, has_derived_inputs, has_steps, layers_of
+from playground.formats.layers import ABSENT, Layer, features_of, has_derived_inputs, layers_of
 
 WHY_NOISE = "0.7 + 0.1 - 0.8 is not quite 0 in binary, and that rounding noise would flip a step."
 NOISE = "9e-16"  # The engine's four machine epsilons, rounded up.
@@ -48,7 +48,7 @@ class Program:
     def __init__(self, subject: Subject) -> None:
         self.subject, self.structure = subject, subject.structure
         self.layers = layers_of(self.structure, subject.active)
-        self.careful = has_steps(self.structure)
+        self.careful = self.structure.has_steps  # Rounding noise in a sum could flip one.
         self.has_biases = any(layer.biases is not None for layer in self.layers)
         self.derived = has_derived_inputs(self.structure)
         self.inputs, self.outputs = features_of(self.structure.inputs), features_of(self.structure.outputs)

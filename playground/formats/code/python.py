@@ -114,9 +114,8 @@ class NumPy(_Arrays):
     def sums(self, layer: Layer, sources: str) -> str:
         if self.careful:
             return f"weighted_sums({sources}, {self.parameters(layer)})"
-        return f"{sources} @ WEIGHTS_{layer.number}.T" + f" + BIASES_{layer.number}" * (
-            layer.biases is not None
-        )
+        biases = "" if layer.biases is None else f" + BIASES_{layer.number}"
+        return f"{sources} @ WEIGHTS_{layer.number}.T{biases}"
 
     def parts(self) -> Iterator[list[Line]]:
         yield [

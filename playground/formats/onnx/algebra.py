@@ -18,6 +18,7 @@ from playground.core.limits import MAX_NODES, MAX_WEIGHTS
 
 _CLOSE = 3e-7  # Constants such as √2 are stored in 32 bits.
 _MOST_WORK = 100 * MAX_WEIGHTS
+_GATES = {"gelu": "Erf", "gelu_tanh": "Tanh of a cubic"}
 _TANH_SCALE, _TANH_CUBIC = math.sqrt(2 / math.pi), 0.044715
 
 
@@ -101,13 +102,7 @@ Term = Sum | Cubic | Gate
 
 def as_sum(term: Term | float) -> Sum:
     if isinstance(term, Gate | Cubic):
-        culprit = (
-            "Mul or Pow"
-            if isinstance(term, Cubic)
-            else "Erf"
-            if term.activation == "gelu"
-            else "Tanh of a cubic"
-        )
+        culprit = _GATES[term.activation] if isinstance(term, Gate) else "Mul or Pow"
         raise Unsupported(f"on the result of {culprit}, in a formula that is not GELU")
     return term if isinstance(term, Sum) else constant_sum(float(term))
 

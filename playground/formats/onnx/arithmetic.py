@@ -57,9 +57,8 @@ def _divide(step: Step) -> Array:
         return multiply(step, left, np.asarray(1 / right))
     if varies(left) or not right.all():
         raise ValueError("it divides by 0, or mixes whole numbers with fractions")
-    return np.asarray(np.trunc(_combined(step, step.circuit.multiply, np.divide, left, right))).astype(
-        np.int64
-    )
+    quotient = _combined(step, step.circuit.multiply, np.divide, left, right)
+    return np.asarray(np.trunc(quotient)).astype(np.int64)
 
 
 def _power(step: Step) -> Array:
@@ -122,10 +121,8 @@ def _batch_normalization(step: Step) -> Array:
     scale, bias, mean, variance = (
         own.reshape(own.shape + (1,) * (value.ndim - 1 - own.ndim)) for own in map(step.needed, range(1, 5))
     )
-    if {own.shape for own in (scale, bias, mean, variance)} != {scale.shape} or len(scale) != (
-        *value.shape,
-        1,
-    )[1]:
+    channels = value.shape[1] if value.ndim > 1 else 1
+    if len(scale) != channels or any(own.shape != scale.shape for own in (bias, mean, variance)):
         raise ValueError("the statistics do not fit the values")
     factor = scale / np.sqrt(variance + step.attribute("epsilon"))
     return add(step, multiply(step, value, factor), bias - mean * factor)
@@ -170,11 +167,8 @@ def _maximum(step: Step) -> Array:
     bounds = [own for own in step.inputs if not varies(own)]
     if len(step.inputs) != 2 or len(bounds) != 1 or bounds[0].any():
         raise Unsupported("for something other than a ReLU")
-    return activate(
-        step,
-        add(step, *step.inputs) if bounds[0].ndim else next(filter(varies, step.inputs)),
-        Activation("relu"),
-    )
+    value = add(step, *step.inputs) if bounds[0].ndim else next(filter(varies, step.inputs))
+    return activate(step, value, Activation("relu"))
 
 
 def _comparison(sign: int, at_zero: float) -> Callable[[Step], Array]:

@@ -45,11 +45,9 @@ def _cast(step: Step) -> Any:
     step.harmless("saturate", "round_mode")  # They concern 8-bit fractions only.
     value, to = step.inputs[0], step.attribute("to")
     to = TensorProto.DataType.Value(to) if isinstance(to, str) else to
-    if to in FRACTIONS:
-        return (
-            value if varies(value) else value.astype(helper.tensor_dtype_to_np_dtype(to)).astype(np.float64)
-        )
     kind = helper.tensor_dtype_to_np_dtype(to)
+    if to in FRACTIONS:
+        return value if varies(value) else value.astype(kind).astype(np.float64)
     if varies(value) or kind.kind not in "iub":
         raise Unsupported(f"to turn values into {type_name(to)}")
     return value.astype(kind)

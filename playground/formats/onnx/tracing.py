@@ -12,6 +12,7 @@ from onnx import ModelProto, NodeProto, TensorProto, ValueInfoProto, checker, de
 from playground.core.errors import Refusal
 from playground.core.fields import Feature
 from playground.core.limits import check_network_size
+from playground.core.wording import listed
 from playground.formats.onnx import arithmetic, classifiers, shaping
 from playground.formats.onnx.algebra import Sum, Unsupported, as_sum
 from playground.formats.onnx.step import Findings, Label, MixesRows, Step, followed, objects, varies
@@ -256,7 +257,4 @@ def _title(node: NodeProto) -> str:
 
 
 def _listed(names: Iterable[str]) -> str:
-    shown = [str(name)[:80] for name in sorted(names, key=str)]
-    if len(shown) > 8:
-        shown[7:] = [f"{len(shown) - 7} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return listed([str(name)[:80] for name in sorted(names, key=str)])

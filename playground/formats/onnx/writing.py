@@ -18,7 +18,7 @@ from playground.core.expressions import as_function
 from playground.core.fields import Feature
 from playground.core.network import Network
 from playground.formats import native
-from playground.formats.layers import Layer, features_of, has_derived_inputs, has_steps, layers_of
+from playground.formats.layers import Layer, features_of, has_derived_inputs, layers_of
 
 OPSET, IR_VERSION = 17, 8  # What every runtime in use can load.
 NETWORK_KEY = "network_playground"  # Metadata: the network with all that a graph cannot say.
@@ -122,13 +122,13 @@ def model_of(document: Document) -> ModelProto:
 
 def graph_of(network: Network) -> GraphProto:
     graph, structure = _Graph(), network.structure
-    values, careful = [_inputs(graph, network)], has_steps(structure)
+    values = [_inputs(graph, network)]
     for layer in layers_of(structure, network.active):
         parts = [
             values[s.layer] if s.picks is None else graph.pick(values[s.layer], s.picks)
             for s in layer.sources
         ]
-        values.append(_activated(graph, layer, _sums(graph, network, layer, graph.join(parts), careful)))
+        values.append(_activated(graph, layer, _sums(graph, network, layer, graph.join(parts))))
     result, outputs = values[-1], features_of(structure.outputs)
     if any(feature.scaled for feature in outputs):
         result = graph.add("Mul", result, graph.numbers([f.scale for f in outputs], "output_scales"))
@@ -168,12 +168,12 @@ def _derived(graph: _Graph, column: dict[int, int], features: list[Feature]) -> 
     return graph.add("Sin", first) if kind == "sine" else first
 
 
-def _sums(graph: _Graph, network: Network, layer: Layer, sources: str, careful: bool) -> str:
+def _sums(graph: _Graph, network: Network, layer: Layer, sources: str) -> str:
     values = np.append(network.values, 0.0)  # ABSENT picks the last.
     tables = {"weights": layer.weights} | ({} if layer.biases is None else {"biases": layer.biases})
     names = [graph.numbers(values[slots], f"{kind}_{layer.number}") for kind, slots in tables.items()]
     sums = graph.add("Gemm", sources, *names, transB=1)
-    if not careful:
+    if not network.structure.has_steps:
         return sums
     # As in the engine, a sum within rounding noise of 0 is 0, so that 0.7 + 0.1 − 0.8 cannot flip a step.
     sizes = graph.add("Gemm", *(graph.add("Abs", name) for name in (sources, *names)), transB=1)
