@@ -14,7 +14,7 @@ from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.icons import icon
 from playground.gui.theme import colours, px
-from playground.gui.widgets.basics import STRETCH, Choice, button, column, label, row, tip_text
+from playground.gui.widgets.basics import STRETCH, Choice, button, column, label, row, tool_button
 from playground.gui.widgets.caption import Caption
 
 PLAY_MILLISECONDS = 1600
@@ -153,11 +153,8 @@ class WalkBar(Follower):
             super().keyPressEvent(event)
 
     def _tool(self, name: str, glyph: str, key: str, clicked: Callable[[], None]) -> QToolButton:
-        tool = QToolButton()
-        tool.setAccessibleName(name)
-        tool.setToolTip(tip_text(f"{name} ({key})"))
+        tool = tool_button(name, clicked, f"{name} ({key})")
         tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        tool.clicked.connect(clicked)
         self._icons[tool] = glyph
         return tool
 

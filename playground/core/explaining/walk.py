@@ -9,10 +9,11 @@ import numpy as np
 from playground.core.cover import Cover
 from playground.core.document import Document
 from playground.core.engine import Result
+from playground.core.explaining.captions import caption
 from playground.core.explaining.forward import ALWAYS_SHOWN, MOST_TERMS, Forward, covers, largest
 from playground.core.explaining.itinerary import Itinerary, itinerary_for
 from playground.core.explaining.stage import Stage
-from playground.core.explaining.working import Equation, Number, Slot, written
+from playground.core.explaining.working import Equation, Slot
 from playground.core.numbers import format_number
 from playground.core.structure import Key, Node, Ref
 from playground.core.view import View, Walk
@@ -103,44 +104,6 @@ class Step:
             nodes[-len(structure.outputs) :] = True
         return Cover(structure, nodes, products)
 
-    def title(self) -> str:
-        if self.kind in ("forward", "backward"):
-            first, last = self.nodes[0], self.nodes[-1]
-            if first is last:
-                return self.structure.name(first.id)
-            return "Outputs" if first.role == "output" else f"Hidden layer {first.layer}"
-        return {"inputs": "Inputs", "softmax": "Softmax", "error": "Error"}.get(self.kind, "")
-
-    def caption(self, digits: int) -> str:
-        if self.kind == "start":
-            return "Every result is covered. Guess the first, then walk on."
-        if self.kind == "finish":
-            return self._ending(digits)
-        if self.checking and self.kind != "inputs":
-            return f"{self.title()}: type your own working in the Arithmetic panel."
-        equations = [equation.behind(self.hides) for equation in self.equations]
-        if len(self.nodes) > 1 and self.kind == "backward":
-            return f"{self.title()}: the blame comes back, and every weight gets its gradient."
-        for equation in equations:
-            for term, own in zip(equation.terms, equation.products, strict=True):
-                if term.product and self.stop and self.stop in term.slots:
-                    working = f"{written([term], digits)} {own.relation(digits)} " if own else ""
-                    return f"{self.title()}: {term.product.name} = {working}{term.product.text(digits)}"
-            if equation.result.slot == self.stop or (self.kind == "error" and equation.subject == "Error"):
-                lines = [f"{relation} {written(terms, digits)}" for relation, terms in equation.lines(digits)]
-                start = "" if equation.subject == self.title() else f"{self.title()}: "
-                return f"{start}{equation.subject} {' '.join(lines[-2:])}{equation.unit_text(digits)}"
-        if self.kind == "backward":
-            equations = [each for each in equations if each.result.slot and each.result.slot.kind != "new"]
-        elif len(self.nodes) > 1:
-            named = [each for each in equations if each.result.ref]
-            equations = list({each.result.ref: each for each in named}.values())
-        results = (
-            f"{self._subject(each)} = {each.result.text(digits)}{each.unit_text(digits)}"
-            for each in equations
-        )
-        return f"{self.title()}: {', '.join(results)}{', …' * (len(self.nodes) > MOST_TERMS)}"
-
     def lit(self) -> tuple[Ref, ...]:
         ids = tuple(node.id for node in self.nodes)
         if self.stop and isinstance(key := self.stop.ref, tuple):
@@ -202,20 +165,6 @@ class Step:
             return [self.structure.key(span[at]) for at in largest(sizes[span.start : span.stop])]
         return [self.structure.key(index) for index in span]
 
-    def _subject(self, equation: Equation) -> str:
-        ref = equation.result.ref
-        several = len(self.nodes) > 1 and equation.subject == "Sum"
-        return f"{self.structure.name(ref)} sum" if several and ref else equation.subject
-
-    def _ending(self, digits: int) -> str:
-        if not self.route.backward:
-            return "That is every neuron. Type a target on an output to carry on backward."
-        before, after = (
-            Number("", value, None, Slot("error")).behind(self.hides).text(digits)
-            for value in (self.backward.update.loss, self.backward.error_after)
-        )
-        return f"One update on this row takes its error from {before} to {after}."
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class WalkStage(Stage):
@@ -253,7 +202,7 @@ def stage_at(
         travelling=step.travelling(),
         backward=step.is_backward,
         notes=step.notes(digits),
-        caption=step.caption(digits),
+        caption=caption(step, digits),
         step=step,
     )
 

@@ -5,6 +5,7 @@ in it does not, so its characters simply stand side by side.
 """
 
 import math
+import re
 from functools import cached_property, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,6 +13,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QStaticText
 
 from playground.gui.theme import fixed_font, font, is_figures
 
+_CUT_NUMBER = re.compile(r"[−+\d.]*…[\d.]*")
 _LONGEST_NAME = 60
 
 
@@ -72,15 +74,19 @@ def write(painter: QPainter, room: QRectF, words: str, face: Face, colour: str, 
     left, top, width, height = room.getRect()
     text = measured(" ".join(words.split()), face)
     if text.width > width + 1:
-        text = _shortened(text, math.ceil(width))
+        text = shortened(text, math.ceil(width))
     painter.setPen(QColor(colour))
     text.paint(painter, left + (width - text.width) * right, round(top + (height + face.cap_height) / 2))
     return text.width
 
 
 @lru_cache(maxsize=128)
-def _shortened(text: Text, room: int) -> Text:
-    return measured(text.face.metrics.elidedText(text.words, Qt.TextElideMode.ElideMiddle, room), text.face)
+def shortened(text: Text, room: int) -> Text:
+    """A number goes whole or not at all, since part of one reads as another."""
+    face = text.face
+    metrics = QFontMetricsF(face.figure_font) if isinstance(text, _Figures) else face.metrics
+    words = metrics.elidedText(text.words, Qt.TextElideMode.ElideMiddle, room)
+    return measured(_CUT_NUMBER.sub("…", words) if "." in text.words else words, face)
 
 
 @lru_cache(maxsize=256)

@@ -11,6 +11,7 @@ from playground.core.engine import Result
 from playground.core.explaining.forward import value_slot
 from playground.core.explaining.walk import route_of, same_place, stage_at
 from playground.core.explaining.working import Slot
+from playground.core.numbers import format_number
 from playground.core.view import Walk
 from tests.oracle import seeds
 from tests.worked import calories, document_of, mazur, random_document
@@ -116,3 +117,13 @@ def test_a_wide_neuron_takes_few_steps():
 def test_overflow_is_walked_through(activation):
     document = document_of(dense([[[1e300]], [[1e300], [0]]], None, ["linear", activation]), [1e300], [1])
     assert "overflow" in " ".join(stage.caption for stage in stages(document))
+
+
+@pytest.mark.parametrize("grain", ["product", "neuron", "layer"])
+def test_captions_are_short_enough_to_be_read_to_their_end(grain):
+    document = document_of(from_sizes([12, 11, 2], "tanh"), np.linspace(-1, 1, 12), [1, 0])
+    captions = [stage.caption for stage in stages(document, grain)]
+    assert max(map(len, captions)) <= 113
+    total = Result(document.network, document.row).sum(document.structure.neurons[0].id)
+    sums = [caption for caption in captions if caption.startswith("h1: Sum = all its terms")]
+    assert grain != "product" or sums[0].endswith(f" {format_number(total)}")

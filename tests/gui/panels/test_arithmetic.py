@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -14,6 +15,8 @@ from playground.core.editing import add_neuron, remove, set_activation
 from playground.core.view import View, Walk
 from playground.gui.editor import Editor
 from playground.gui.panels.arithmetic import create
+from playground.gui.panels.arithmetic.content import SHOW
+from playground.gui.widgets.number_box import NumberBox
 from tests.gui.driving import LEFT, named, node_id, on_canvas, press, type_into, type_text
 from tests.worked import calories, document_of, mazur, random_document
 
@@ -287,3 +290,30 @@ def test_backward_works_out_one_weight_lists_the_others_and_copies_all(alone):
     assert "Gradient (from h2)" in painted(panel) and "Gradient (from h1)" not in painted(panel)
     QTest.keyClick(panel.sheet, Qt.Key.Key_Left)
     assert panel.editor.view.selection == (first,)
+
+
+def exercise():
+    """Worked out apart from the app: at a rate of 0.5, the weight from h1 to y becomes 0.732018."""
+    network = dense([[[0.3, -0.8], [0.5, 0.2]], [[0.7, -0.6]]], [[0.1, -0.3], [0.2]], ["sigmoid", "sigmoid"])
+    return document_of(network, [0.6, -0.4], [1])
+
+
+def test_an_exercise_fits_a_small_screen_and_takes_its_rate_in_place(alone):
+    panel = alone(exercise(), (606, 230), options={"arithmetic.show": "backward"})
+    type_into(named(panel, "Rate of this update"), "0.5")
+    assert {"0.0840512", "−0.0991799", "0.732018", "−0.576196", "0.24959"} <= set(painted(panel))
+    assert panel.sheet.verticalScrollBar().maximum() == 0
+    panel.editor.change_view(locked=frozenset({"settings"}))
+    assert not any(box.isVisible() for box in panel.findChildren(NumberBox))
+
+
+@pytest.mark.parametrize("mode", ["terms", "matrix", "backward"])
+def test_repainting_only_what_changed_leaves_nothing_behind(alone, mode):
+    panel = alone(document_of(from_sizes([4, 5, 1], "tanh"), [1, -2, 3, 0.5], [1]), options={SHOW: mode})
+    editor, keys = panel.editor, panel.editor.network.parameter_keys[-6:]
+    for key, value in zip(keys, (0.123456, -7, 0, 1e-7, 0.5, 2), strict=True):
+        for act in (partial(editor.set_hover, key), partial(editor.set_value, key, value)):
+            act()
+            QApplication.processEvents()
+            on_screen = panel.screen().grabWindow(panel.winId()).toImage()
+            assert on_screen == panel.grab().toImage().convertToFormat(on_screen.format())

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,9 @@ from playground.core import editing
 from playground.core.assembly import dense, from_sizes
 from playground.core.document import Document
 from playground.core.view import View
+from playground.gui.editor import Change
 from playground.gui.pictures import Picture
+from playground.gui.typeset.text import face, measured, shortened
 from playground.gui.widgets.layers import KeptLayers
 from playground.gui.widgets.plot import Plot
 from tests.gui.driving import LEFT, drag, named, notice, press, type_into
@@ -311,3 +314,23 @@ def test_a_start_that_overflows_is_left_off_the_sweep(open_window):
     editor.edit("", lambda document: document.with_values({field: 1e200}).pinned().with_values({field: 0}))
     window.grab()  # Qt warned here, which fails a test.
     assert np.isnan(editor.start_result.predictions[0])
+
+
+def test_the_output_that_is_being_aimed_can_be_deleted(open_window):
+    window = open_window(with_panel(dense([[[1], [2]]])))
+    editor, last = window.editor, window.editor.structure.outputs[-1].id
+    # What hears of the change before the Aim view does can take the focus, which ends the typing.
+    editor.changed.connect(lambda change: change & Change.STRUCTURE and box.clearFocus())
+    editor.set_option("sensitivity.show", "aim")
+    editor.select([last])
+    type_into(box := named(window, "Wanted output"), "5", finish=False)
+    editor.edit_network("Delete", lambda network: editing.remove(network, [last]))
+    assert box.value() == editor.result.predictions[0]
+
+
+def test_shortening_never_leaves_part_of_a_number(qapp):
+    whole = "Scaled back: 0.494123 × 5.78901 + 20.19 gives 23.051"
+    for room in range(40, 240, 9):
+        shown = shortened(measured(whole, face(12)), room)
+        assert shown.width <= room + 1
+        assert set(re.findall(r"[\d.]+", shown.words)) <= set(whole.split())

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
+from playground.core.document import Document
 from playground.core.explaining.walk import route_of, step_of
 from playground.core.structure import Ref
 from playground.core.view import Walk
@@ -21,7 +22,18 @@ from playground.gui.pictures import add_picture_actions, offer_picture
 from playground.gui.theme import look, px
 from playground.gui.typeset.blocks import Zone
 from playground.gui.typeset.text import one_line
-from playground.gui.widgets.basics import STRETCH, Choice, LiveLabel, column, row, set_property, tip_text
+from playground.gui.widgets.basics import (
+    STRETCH,
+    Choice,
+    LiveLabel,
+    column,
+    label,
+    row,
+    set_property,
+    tip_text,
+    tool_button,
+)
+from playground.gui.widgets.number_box import NumberBox
 
 _MODES = {
     "terms": ("Terms", "The sum, term by term"),
@@ -53,6 +65,9 @@ class ArithmeticPanel(Panel):
             tool.clicked.connect(lambda _, mode=mode: self._choose_mode(mode))
         self._neurons, self._status = Choice("Neuron to explain"), LiveLabel()
         self._status.setAccessibleName("How your working stands")
+        self._rate, self._rate_name = NumberBox("Rate of this update", least=0), label("Rate", "muted")
+        self._rate.setToolTip(tip_text("The learning rate: how far an update moves each weight"))
+        self._rate.edited.connect(self._set_rate)
         self._check = _tool(
             "Check my working", "Type your own products, sums and outputs, and have them marked"
         )
@@ -72,12 +87,20 @@ class ArithmeticPanel(Panel):
         self.checker.marked.connect(self._show_working)
         self.checker.passed.connect(self._go_on)
         offer_picture(self.sheet)
-        self._tools = row(
-            *self._modes.values(), self._neurons, self._status, STRETCH, self._check, self._copy, spacing=4
+        rate = self._rate_name, self._rate
+        tools = row(
+            *self._modes.values(),
+            self._neurons,
+            *rate,
+            self._status,
+            STRETCH,
+            self._check,
+            self._copy,
+            spacing=4,
         )
-        self._tools.setContentsMargins(10, 5, 12, 2)
-        self._tools.setStretchFactor(self._status, 100)
-        self.setLayout(column(self._tools, row(self.sheet, self.curve, spacing=0), spacing=0))
+        tools.setContentsMargins(10, 5, 12, 2)
+        tools.setStretchFactor(self._status, 100)
+        self.setLayout(column(tools, row(self.sheet, self.curve, spacing=0), spacing=0))
 
     def refresh(self, change: Change) -> None:
         editor = self.editor
@@ -144,12 +167,31 @@ class ArithmeticPanel(Panel):
         self._check.setChecked(content.checking)
         self._copy.setHidden(content.checking)
         self._status.setVisible(content.checking)
+        self._show_rate()
         self._offer_neurons()
+
+    def _show_rate(self) -> None:
+        """An exercise comes with its own rate, which can be typed here without a visit to Train."""
+        content, view = self.content, self.editor.view
+        settable = "train.rate" not in view.hidden and "settings" not in view.locked
+        for widget in (self._rate_name, self._rate):
+            widget.setVisible(content.mode == "backward" and settable and not content.checking)
+        self._rate.setValue(self.editor.document.settings.rate)
+        self._rate.setFixedWidth(px(70))
+
+    def _set_rate(self, rate: float) -> None:
+        def change(document: Document) -> Document:
+            return replace(document, settings=replace(document.settings, rate=rate))
+
+        self.editor.edit("Change training settings", change, self._rate.gesture)
 
     def _offer_neurons(self) -> None:
         """The canvas chooses a neuron too, so this list gives way where its names would be cut off."""
-        tools = (*self._modes.values(), self._neurons, self._check, self._copy)
-        cramped = sum(tool.sizeHint().width() + 4 for tool in tools) + 22 > self.width()
+        rate = () if self._rate.isHidden() else (self._rate_name, self._rate)
+        tools = (*self._modes.values(), self._neurons, *rate, self._check, self._copy)
+        cramped = (
+            sum(min(each.sizeHint().width(), each.maximumWidth()) + 4 for each in tools) + 22 > self.width()
+        )
         self._neurons.setHidden(cramped or self.content.checking or self._neurons.count() == 1)
 
     def _show_working(self, afresh: bool = False) -> None:
@@ -213,10 +255,8 @@ class ArithmeticPanel(Panel):
 
 
 def _tool(text: str, tip: str) -> QToolButton:
-    tool = QToolButton()
+    tool = tool_button(text, tip=tip)
     tool.setText(text)
-    tool.setAccessibleName(text)
-    tool.setToolTip(tip_text(tip))
     tool.setCheckable(True)
     tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return tool

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
+from playground.core.explaining.captions import caption
 from playground.core.explaining.forward import Forward, covers, is_plain
 from playground.core.explaining.matrices import LayerProduct, layer_product
 from playground.core.explaining.walk import node_of, step_of
@@ -21,7 +22,7 @@ _MOST_INPUTS = 2
 _MOST_IN_LINE = 5
 _NO_TARGET = (
     "Going backward starts from an error, and an error needs a target. "
-    "Select an output and type its target, or click a row in the Data panel."
+    "Click an output and type its Target on the right, or click a row in the Data panel."
 )
 
 _MEANINGS = {
@@ -99,7 +100,7 @@ class Content:
         if step and step.kind == "finish":
             if step.is_backward:
                 return step.backward.neuron(node, self.selected, self._brief)
-            return [step.caption(look().digits)]
+            return [caption(step, look().digits)]
         if step and (self.checking or step.kind in ("inputs", "error")):
             return step.equations
         if step and step.stop and step.is_backward:

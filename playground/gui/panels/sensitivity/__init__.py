@@ -17,7 +17,7 @@ from playground.gui.panels.sensitivity.plane import PlaneView
 from playground.gui.panels.sensitivity.ranking import RankingView
 from playground.gui.pictures import list_pictures
 from playground.gui.theme import colours, px
-from playground.gui.widgets.basics import STRETCH, column, row, tip_text
+from playground.gui.widgets.basics import STRETCH, column, row, tool_button
 
 SHOW = "sensitivity.show"
 
@@ -44,7 +44,7 @@ class SensitivityPanel(Panel):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
-        self._views: dict[str, QWidget] = {}
+        self._views = {_KINDS[0].name: _KINDS[0].create(editor)}  # The others are made when chosen.
         self._stack = QStackedLayout()
         self._group = QButtonGroup(self)
         self._buttons = [self._tool(kind.caption, kind.title) for kind in _KINDS]
@@ -58,6 +58,7 @@ class SensitivityPanel(Panel):
         layout = row(tools, margins=(8, 8, 12, 4), spacing=14)
         layout.addLayout(self._stack, 1)
         self.setLayout(layout)
+        self._stack.addWidget(self._views[_KINDS[0].name])
 
     def refresh(self, change: Change) -> None:
         chosen = self.editor.view.options.get(SHOW)
@@ -87,10 +88,8 @@ class SensitivityPanel(Panel):
             button.setToolButtonStyle(style.ToolButtonTextBesideIcon if wide else style.ToolButtonIconOnly)
 
     def _tool(self, caption: str, title: str) -> QToolButton:
-        button = QToolButton(self)
+        button = tool_button(title)
         button.setText(f" {caption}")
-        button.setAccessibleName(title)
-        button.setToolTip(tip_text(title))
         button.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Maximum)
         return button
 

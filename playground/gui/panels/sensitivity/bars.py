@@ -108,7 +108,8 @@ class Bars(Follower):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.chart.frame.size != (self.width(), self.height()) and self._subject is not None:
-            self._compose()  # Not on the resize itself, which can come before the news of a change.
+            self.measure()  # Not on the resize itself, which can come before the news of a change.
+            self._compose()
         selected, hovered = self._lit
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), QColor(colours().surface))

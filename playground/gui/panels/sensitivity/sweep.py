@@ -48,6 +48,7 @@ class Sweep(Follower):
         self._row = row(spacing=6)
         self.setLayout(self._row)
         share_room(self)
+        self._add_plot()
 
     def refresh(self, change: Change) -> None:
         editor, document, before = self.editor, self.editor.document, self.quantity
@@ -74,10 +75,7 @@ class Sweep(Follower):
         first = max(min(at - at % self._room, len(self.groups) - self._room), 0)
         groups = self.groups[first : first + self._room]
         while len(self.plots) < len(groups):
-            plot = CurvePlot(f"Sweep {len(self.plots) + 1}" if self.plots else "Sweep", editor)
-            plot.released.connect(self.redraw)
-            self.plots.append(plot)
-            self._row.addWidget(plot, 1)
+            self._add_plot()
         for place, plot in enumerate(self.plots):
             plot.setVisible(place < len(groups))
             if change & Change.LOOK:
@@ -92,8 +90,14 @@ class Sweep(Follower):
 
     @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.plots and self._room != self._plots_that_fit():
+        if self.groups and self._room != self._plots_that_fit():
             self.redraw()
+
+    def _add_plot(self) -> None:
+        plot = CurvePlot(f"Sweep {len(self.plots) + 1}" if self.plots else "Sweep", self.editor)
+        plot.released.connect(self.redraw)
+        self.plots.append(plot)
+        self._row.addWidget(plot, 1)
 
     def _plots_that_fit(self) -> int:
         return max(min(self.width() // px(130), _MOST_PLOTS, len(self.groups)), 1)

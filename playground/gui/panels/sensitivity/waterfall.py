@@ -10,7 +10,8 @@ from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.bar_chart import Bar
 from playground.gui.panels.sensitivity.bars import Bars
 from playground.gui.panels.sensitivity.parts import neuron_in_focus
-from playground.gui.theme import number_text
+from playground.gui.theme import number_text, px
+from playground.gui.typeset.text import face, text_width
 
 
 class Waterfall(Bars):
@@ -26,15 +27,15 @@ class Waterfall(Bars):
         start = f"{self.editor.structure.name(neuron.id)}: where" if neuron.role == "hidden" else "Where"
         self.heading = f"{start} {number_text(shown)} comes from"
         self.footnote = self._after_sum(neuron) if terms else "Nothing leads into it yet. Draw a connection."
+        if text_width(self.footnote, face(12)) > self.width() - px(8) and terms:
+            self.footnote = self._after_sum(neuron, brief=True)
         return neuron.id
 
     def compose(self, room: int) -> list[Bar]:
         editor, neuron = self.editor, self._neuron
-        terms, products = editor.structure.into(neuron.id), editor.result.products
-        crowded = len(terms) >= room
-        self.order = terms.start + (
-            largest_first(products[terms.start : terms.stop]) if crowded else np.arange(len(terms))
-        )
+        terms = editor.structure.into(neuron.id)
+        own, crowded = editor.result.products[terms.start : terms.stop], len(terms) >= room
+        self.order = terms.start + (largest_first(own) if crowded else np.arange(len(terms)))
         self.aside = "largest terms first" if crowded else ""
         items = self.visible_items(room - 2 if crowded else room)
         bars, reached, total = [], 0.0, editor.result.sum(neuron.id)
@@ -43,10 +44,8 @@ class Waterfall(Bars):
             reached = bars[-1].end
         if crowded:
             with np.errstate(all="ignore"):
-                rest = float(
-                    np.delete(products[terms.start : terms.stop], np.array(items) - terms.start).sum()
-                )
-            name = f"{len(terms) - len(items):,} other terms"
+                rest = float(np.delete(own, np.array(items) - terms.start).sum())
+            name = f"{len(terms) - len(items):,} more"
             bars.append(
                 Bar(None, name, "", reached, reached + rest, number_text(rest), "Click or scroll to see them")
             )
@@ -77,7 +76,7 @@ class Waterfall(Bars):
             tip += f"\nThis term is {detail}"
             if (feature := source.feature) and feature.scaled:
                 tip += f"\n{name} is scaled first: {self._scaling(feature)} gives {number_text(value)}"
-                name += ", scaled"
+                name += ", scaled" if self.width() >= px(330) else ""
         if not editor.network.active[item]:
             return Bar(
                 key, name, "switched off", start, start, "0", tip + "\nIt is switched off, so it adds 0"
@@ -89,20 +88,19 @@ class Waterfall(Bars):
             typed = feature.value([np.array(self.editor.document.inputs[field]) for field in feature.fields])
         return f"({number_text(float(typed))} − {_factor(feature.offset)}) / {_factor(feature.scale)}"
 
-    def _after_sum(self, neuron: Node) -> str:
+    def _after_sum(self, neuron: Node, brief: bool = False) -> str:
         """How the sum becomes the number that the neuron shows."""
-        result, structure, steps = self.editor.result, self.editor.structure, []
-        name, output = structure.name(neuron.id), number_text(result.output(neuron.id))
+        result, structure, curve = self.editor.result, self.editor.structure, neuron.activation.curve
+        if neuron.id in self.editor.network.off:
+            return f"{structure.name(neuron.id)} is switched off" + ", so it passes nothing on" * (not brief)
+        steps, output = [], number_text(result.output(neuron.id))
         if neuron.activation.name != "linear":
-            total = "the sums" if neuron.activation.curve.joint else "the sum"
-            steps.append(f"{neuron.activation.curve.title} turns {total} into {output}")
+            does = "gives" if brief else "turns the sums into" if curve.joint else "turns the sum into"
+            steps.append(f"{curve.title} {does} {output}")
         if (feature := neuron.feature) and feature.scaled:
             real = with_unit(number_text(result.shown(neuron.id)), structure.unit(neuron.id))
-            steps.append(
-                f"Scaled back: {output} × {_factor(feature.scale)} + {_factor(feature.offset)} gives {real}"
-            )
-        if neuron.id in self.editor.network.off:
-            return f"{name} is switched off, so it passes nothing on"
+            working = f"{output} × {_factor(feature.scale)} + {_factor(feature.offset)} gives "
+            steps.append(f"Scaled back: {'' if brief else working}{real}")
         return ". ".join(steps)
 
 
