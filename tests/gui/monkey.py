@@ -34,39 +34,11 @@ from playground.gui.widgets.number_box import NumberBox, finish_typing
 from playground.gui.widgets.quantity_box import QuantityBox
 from tests import oracle
 from tests.gui.driving import LEFT, drag, press, type_into
+from tests.gui.pixels import stale_area
 
-TEXTS = [
-    "0",
-    "1",
-    "-1",
-    "0,5",
-    "2.25",
-    "1/3",
-    "−0.04",
-    "7",
-    "30",
-    "1e3",
-    "1e200",
-    "1e-200",
-    "abc",
-    "1,234",
-    "",
-]
-KEYS = [
-    "Left",
-    "Right",
-    "Up",
-    "Down",
-    "Shift+Up",
-    "Ctrl+Down",
-    "Return",
-    "Esc",
-    "Del",
-    "Tab",
-    "3",
-    "F2",
-    "Space",
-]
+TEXTS = [*"0 1 -1 0,5 2.25 1/3 −0.04 7 30 1e3 1e200 1e-200 abc 1,234".split(), ""]  # noqa: SIM905
+KEYS = "Left Right Up Down Shift+Up Ctrl+Down Return Esc Del Tab 3 F2 Space".split()  # noqa: SIM905
+_SHARE_REPAINTED = 0.1
 LEAVING = {"close", "quit", "new_window"}
 LINK = "https://playground.tensorflow.org/#dataset=xor&networkShape=3,2&activation=relu&xTimesY=true"
 
@@ -107,6 +79,8 @@ class Monkey:
         self._tidy_up()
         try:
             self.check()
+            if self.rng.random() < _SHARE_REPAINTED:
+                assert (area := stale_area(self.window)) is None, f"Stale pixels at {area}"
         except AssertionError as error:
             raise AssertionError(f"{error} in {self.window.files.name!r} after {self.log}") from error
 
@@ -116,9 +90,8 @@ class Monkey:
 
     def click_control(self):
         button = self._any(QAbstractButton)
-        if (
-            button and not getattr(button, "menu", lambda: None)()
-        ):  # Such a click waits for the menu to close.
+        waits = getattr(button, "menu", lambda: None)()  # For its menu to close.
+        if button and not waits:
             QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
 
     def choose(self):

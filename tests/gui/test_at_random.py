@@ -5,9 +5,12 @@ import os
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from playground.gui.canvas.items import Item
+from playground.gui.widgets.basics import LiveLabel
 from tests.gui.monkey import Monkey
+from tests.gui.pixels import stale_area
 
 ACTIONS = int(os.environ.get("MONKEY_ACTIONS", 300))
 SEEDS = [int(seed) for seed in os.environ.get("MONKEY_SEEDS", "1 2 3").split()]
@@ -30,3 +33,16 @@ def test_the_screen_stays_true_whatever_is_done(open_window, monkeypatch, tmp_pa
             print(f"{done:,} actions: {megabytes} MB, {len(gc.get_objects()):,} objects", flush=True)
     monkey.undo_everything()
     monkey.save_and_reopen()
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1500, 950)])
+@pytest.mark.parametrize("forgetful", [Item, LiveLabel])
+def test_a_missed_repaint_would_be_noticed(open_window, monkeypatch, forgetful, size):
+    window = open_window("one-weight", size)
+    assert stale_area(window) is None
+    with monkeypatch.context() as patch:
+        patch.setattr(forgetful, "update", lambda self: None)
+        window.editor.set_value(window.editor.structure.key(0), 0.7)
+        QApplication.processEvents()
+        window.editor.set_value(window.editor.structure.key(0), 0.8)
+    assert stale_area(window) is not None

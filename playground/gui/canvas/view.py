@@ -256,6 +256,10 @@ class Canvas(QGraphicsView):
         if is_current and QSizeF(self.size()) != self.network_scene.room:
             self._fit()
 
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self._repaint()  # The focus ring does not move with the rest.
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._keyboard_focus = event.reason() in (
             Qt.FocusReason.TabFocusReason,
@@ -286,6 +290,7 @@ class Canvas(QGraphicsView):
             )
         self.setSceneRect(area)
         self.setTransform(QTransform.fromScale(scale, scale))
+        self._repaint()
         self.in_place.follow()
 
     def _repaint(self) -> None:

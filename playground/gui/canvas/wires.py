@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from playground.core.arrays import Flags, Floats, Ints
@@ -33,6 +33,7 @@ class Wires(QGraphicsRectItem):
         self._widest = 1.0
         self._styles: Ints = np.full(len(indices), -1)
         self._paths: list[QPainterPath] = []
+        self._outlines: dict[int, tuple[QPen, QPainterPath]] = {}
         self._lines: list[list[QLineF]] = []
         self._segments = np.zeros((0, 2, 2))  # Short straight pieces, for finding what is pointed at.
         self._owners: Ints = np.zeros(0, np.int64)
@@ -47,7 +48,7 @@ class Wires(QGraphicsRectItem):
         legs = np.array([leg for route in routes for leg in pairwise(route)])
         owners = np.repeat(np.arange(len(routes)), [len(route) - 1 for route in routes])
         if self._curved:
-            self._paths = [_curve(route) for route in routes]
+            self._paths, self._outlines = [_curve(route) for route in routes], {}
             start, end = legs[:, 0], legs[:, 1]
             bend = np.column_stack([np.abs(end - start)[:, 0] / 2, np.zeros(len(legs))])
             points = _BEZIER @ np.stack([start, start + bend, end - bend, end], axis=1)
@@ -104,14 +105,22 @@ class Wires(QGraphicsRectItem):
         by_style: dict[int, list[int]] = {}
         for wire, style in zip(np.flatnonzero(seen).tolist(), self._styles[seen].tolist(), strict=True):
             by_style.setdefault(style, []).append(wire)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         for style, wires in sorted(by_style.items()):
-            painter.setPen(_pen(style, self._widest, colours()))
+            pen = _pen(style, self._widest, colours())
             if self._curved:
                 for wire in wires:
-                    painter.drawPath(self._paths[wire])
+                    painter.fillPath(self._outline(wire, pen), pen.brush())
             else:
+                painter.setPen(pen)
                 painter.drawLines([line for wire in wires for line in self._lines[wire]])
+
+    def _outline(self, wire: int, pen: QPen) -> QPainterPath:
+        """A pen would place its dashes differently when only a part of the curve is painted."""
+        if wire not in self._outlines or self._outlines[wire][0] is not pen:
+            stroker = QPainterPathStroker(pen)
+            stroker.setCurveThreshold(0.1)
+            self._outlines[wire] = pen, stroker.createStroke(self._paths[wire])
+        return self._outlines[wire][1]
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,7 @@
 """A plot's axis."""
 
 import math
+from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt  # isort: skip  (pyqtgraph takes the loaded Qt)
 import pyqtgraph as pg
@@ -20,7 +21,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     It paints itself: pyqtgraph's own painting takes titles for HTML, and resizes the plot in mid-paint.
     """
 
-    def __init__(self, side: str) -> None:
+    def __init__(self, side: str, redraw: Callable[[], None]) -> None:
+        self._redraw = redraw
         self.title = ""
         self.whole = False  # Whether only whole numbers are marked, as for epochs.
         self._named: list[tuple[float, str]] | None = None
@@ -61,7 +63,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             width = round(min(max(widest, metrics.horizontalAdvance("−0.25")), px(90))) + px(9) + title
             if width != self.fixedWidth:
                 self.setWidth(width)
-        self.update()
+        self._redraw()
 
     def boundingRect(self) -> QRectF:
         own = QRectF(QPointF(), self.size())

@@ -44,7 +44,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.dragging = False
         self._overlays: list[Callable[[QPainter], None]] = []
         self._kept = KeptLayers()
-        x_axis, y_axis = Axis("bottom"), Axis("left")
+        x_axis, y_axis = Axis("bottom", self.redraw), Axis("left", self.redraw)
         super().__init__(axisItems={"bottom": x_axis, "left": y_axis}, enableMenu=False)
         self.x_axis, self.y_axis = x_axis, y_axis
         self.box = self.getPlotItem().getViewBox()
