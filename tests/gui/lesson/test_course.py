@@ -14,7 +14,7 @@ from playground.formats.examples import example_ids
 from playground.gui.panels.data.table import RowsTable
 from playground.gui.storage import kept_examples
 from playground.gui.trainer import trainer_for
-from tests.gui.driving import LEFT, named, node_id, notice
+from tests.gui.driving import LEFT, click, named, node_id, notice, spot, type_into
 from tests.gui.lesson.playing import choose, enter, page_is_done, push, status
 
 
@@ -28,6 +28,14 @@ def weight(source, neuron, value):
     def step(window, qtbot):
         window.editor.select([node_id(window, neuron)])
         enter(window, f"Weight from {source} to {neuron}" if source else f"Bias of {neuron}", value)
+
+    return step
+
+
+def on_the_canvas(source, neuron, value):
+    def step(window, qtbot):
+        click(window, spot(window, (source and node_id(window, source), node_id(window, neuron)), "value"))
+        type_into(QApplication.focusWidget(), str(value))
 
     return step
 
@@ -94,7 +102,7 @@ SOLUTIONS = {
     ("stop-or-go", 5): [weight("Red light", "Must wait", 1), weight("Already stopped", "Must stop", -1)],
     ("nand", 3): [weight("A", "Both", 2), weight("B", "Both", 2), weight(None, "Both", -3)],
     ("nand", 4): [weight(None, "Either", -1)],
-    ("half-adder", 4): [weight("a", "Carry", -4), weight(None, "Carry", 3)],
+    ("half-adder", 4): [on_the_canvas("a", "Carry", -4), on_the_canvas(None, "Carry", 3)],
     ("xor", 3): [chosen("Activation", "ReLU")],
     ("xor", 4): [weight("How many", "Exactly one", 1), weight("Both", "Exactly one", -2)],
     ("slopes", 4): [weight("x1", "Output", -4)],
@@ -185,3 +193,10 @@ def test_no_goal_leaves_a_short_cut_unlocked(example):
             assert "structure" in page.view.locked and len(kinds) == 1
         elif page.goal:
             assert page.setup.data is not None or "data" in page.view.locked
+
+
+@pytest.mark.parametrize("example", example_ids())
+def test_no_explanation_runs_on_from_the_number_before_it(example):
+    """After “it came to 0.”, an explanation that opens with “1 − 1” reads as 0.1 − 1."""
+    questions = [page.question for page in playground.load(example).lesson.pages if page.question]
+    assert all(question.explanation[0].isalpha() for question in questions)
