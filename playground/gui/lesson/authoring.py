@@ -4,7 +4,7 @@ import uuid
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QDockWidget,
     QLineEdit,
@@ -27,7 +27,7 @@ from playground.gui.lesson.task_form import TaskForm
 from playground.gui.lesson.text_box import TextBox
 from playground.gui.lesson.turning import go_to_page, is_writing, set_writing, show, show_with_way_back
 from playground.gui.theme import px
-from playground.gui.widgets.basics import STRETCH, button, column, heading, label, row
+from playground.gui.widgets.basics import STRETCH, button, column, heading, label, row, tool_button
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
@@ -66,15 +66,9 @@ class Writer(Follower):
         self._list.setFrameShape(QListWidget.Shape.NoFrame)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._list.currentRowChanged.connect(self._choose_page)
-        self._tools = {name: QToolButton() for name in ("arrow-up", "arrow-down", "trash")}
-        for tool, name in zip(
-            self._tools.values(), ("Move page up", "Move page down", "Delete page"), strict=True
-        ):
-            tool.setAccessibleName(name)
-            tool.setToolTip(name)
-        self._tools["arrow-up"].clicked.connect(lambda: self._move(-1))
-        self._tools["arrow-down"].clicked.connect(lambda: self._move(1))
-        self._tools["trash"].clicked.connect(self._delete)
+        self._up = tool_button("Move page up", lambda: self._move(-1))
+        self._down = tool_button("Move page down", lambda: self._move(1))
+        self._bin = tool_button("Delete page", self._delete)
         add = button("Add page", self._add, "Make the screen, as it is now, a new page", primary=True)
         self._capture = button(
             "Use this screen", self._use_screen, "Make this page show what is on screen now"
@@ -87,7 +81,7 @@ class Writer(Follower):
         self._preview = button("Preview", self._start_preview, "Try the lesson as a pupil")
         self._hand_out = button("Hand out…", lambda: editor.requested.emit("hand_out"))
         layout = column(
-            row(heading("Lesson"), STRETCH, *self._tools.values(), spacing=0),
+            row(heading("Lesson"), STRETCH, self._up, self._down, self._bin, spacing=0),
             self._list,
             row(add, self._capture),
             self._advice,
@@ -122,7 +116,7 @@ class Writer(Follower):
             self.setFixedWidth(px(280))
             self._list.setFixedHeight(px(112))
             self._advice.setFixedHeight(2 * self._advice.fontMetrics().lineSpacing() + 4)
-            for name, tool in self._tools.items():
+            for tool, name in ((self._up, "arrow-up"), (self._down, "arrow-down"), (self._bin, "trash")):
                 tool.setIcon(icon(name))
         if change & Change.LESSON:
             self._show_lesson(document, page)
@@ -143,15 +137,11 @@ class Writer(Follower):
         self._title.textEdited.connect(lambda text: self._describe("title", text))
         self._story.edited.connect(lambda text: self._describe("story", text))
         self._credit.edited.connect(lambda text: self._describe("credit", text))
+        about = (label("Title"), self._title, label("Story"), self._story, label("Credit"), self._credit)
         for name, section in (
             ("Page", _scrolling(self._text, self._task, label("Hint"), self._hint)),
             ("Lock and hide", self._restrictions),
-            (
-                "Document",
-                _scrolling(
-                    label("Title"), self._title, label("Story"), self._story, label("Credit"), self._credit
-                ),
-            ),
+            ("Document", _scrolling(*about)),
         ):
             tab = QToolButton()
             tab.setText(name)
@@ -170,17 +160,16 @@ class Writer(Follower):
     def _show_lesson(self, document: Document, page: Page | None) -> None:
         lesson = document.lesson
         place = lesson.place(document.progress.page)
-        self._list.blockSignals(True)
-        self._list.clear()
-        self._list.addItems(
-            [f"{n}. {' '.join(p.text.split()) or '…'}" for n, p in enumerate(lesson.pages, 1)]
-        )
-        self._list.setCurrentRow(place)
-        self._list.blockSignals(False)
-        for widget in (self._tools["trash"], self._preview, self._hand_out, *self._tabs[:2]):
+        with QSignalBlocker(self._list):
+            self._list.clear()
+            self._list.addItems(
+                [f"{n}. {' '.join(p.text.split()) or '…'}" for n, p in enumerate(lesson.pages, 1)]
+            )
+            self._list.setCurrentRow(place)
+        for widget in (self._bin, self._preview, self._hand_out, *self._tabs[:2]):
             widget.setEnabled(page is not None)
-        self._tools["arrow-up"].setEnabled(place > 0)
-        self._tools["arrow-down"].setEnabled(place < len(lesson.pages) - 1)
+        self._up.setEnabled(place > 0)
+        self._down.setEnabled(place < len(lesson.pages) - 1)
         if self._title.text() != document.title:
             self._title.setText(document.title)
         self._story.set_text(document.story)

@@ -21,7 +21,7 @@ from playground.gui.lesson.turning import (
     turn_page,
 )
 from playground.gui.theme import font, px
-from playground.gui.widgets.basics import LiveLabel, button, column, label, row
+from playground.gui.widgets.basics import LiveLabel, button, column, label, row, set_property
 
 if TYPE_CHECKING:
     from playground.gui.library.entries import Entry
@@ -40,8 +40,8 @@ class LessonBar(Follower):
         self._hint, self._hint_button = Paragraph("Hint text", "muted"), button("Hint", self._show_hint)
         self._hint_button.setCheckable(True)
         self._restart = button("Restart", lambda: restart_page(editor), "Put this page’s own values back")
-        self._back = button("Back", lambda: self._turn(-1), "The page before (Page Up)")
-        self._next = button("Next", lambda: self._turn(1), "The next page (Page Down)", primary=True)
+        self._back = button("Back", lambda: turn_page(editor, -1), "The page before (Page Up)")
+        self._next = button("Next", self._go_on, "The next page (Page Down)")
         self._leave_preview = button("End preview", lambda: editor.requested.emit("edit_lesson"))
         self._header, self._buttons, self._tools = QWidget(), QWidget(), QWidget()
         header = row(self._count, self._dots, self._note)
@@ -51,12 +51,14 @@ class LessonBar(Follower):
         self._tools.setLayout(row(self._hint_button, self._restart))
         self._task: QWidget | None = None
         self._task_key: object = None
+        self._lesson_id = ""
 
-        words = column(self._header, self._text, self._credit, spacing=3)
+        words = column(self._header, self._text, spacing=3)
         top, self._task_row = row(words, self._buttons, spacing=16), row(self._tools, spacing=16)
         top.setStretchFactor(words, 1)
+        top.setAlignment(self._buttons, Qt.AlignmentFlag.AlignTop)  # So Next stays under the pointer.
         self._task_row.setAlignment(self._tools, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight)
-        self.setLayout(column(top, self._task_row, self._hint, spacing=6))
+        self.setLayout(column(top, self._credit, self._task_row, self._hint, spacing=6))
 
     def refresh(self, change: Change) -> None:
         if change & Change.OPENED:
@@ -78,7 +80,11 @@ class LessonBar(Follower):
         self._count.setAccessibleDescription(self._count.text().capitalize())
         self._dots.set_pages([is_done(document, each) for each in pages], place)
         self._show_buttons(place == 0, place == len(pages) - 1)
+        set_property(
+            self._next, "primary", bool(page and is_done(document, page) and not needs_name(document))
+        )
         self._show_task(page, afresh=bool(change & Change.OPENED))
+        self._lesson_id = document.lesson.id
 
     def _show_buttons(self, first: bool, last: bool) -> None:
         """Past the last page, a handout is saved, and a lesson in the library leads to the next one."""
@@ -127,7 +133,7 @@ class LessonBar(Follower):
         )
 
     def _lead_keyboard_to(self, task: QWidget) -> None:
-        """Tab runs through the task and on to Next. An empty box takes the focus, unless a list is in use."""
+        """Tab runs through the task and on to Next. An empty box takes the focus."""
         controls = [
             part
             for part in task.findChildren(QWidget)
@@ -137,7 +143,9 @@ class LessonBar(Follower):
             [self._text, *controls, self._hint_button, self._restart, self._back, self._next]
         ):
             self.setTabOrder(first, second)
-        if is_writing(self.editor) or isinstance(self.window().focusWidget(), QAbstractItemView):
+        another = self.editor.document.lesson.id != self._lesson_id
+        browsing = another and isinstance(self.window().focusWidget(), QAbstractItemView)  # In the library.
+        if is_writing(self.editor) or browsing:
             return
         for box in controls:
             if isinstance(box, QLineEdit | QAbstractSpinBox) and box.isVisibleTo(task) and not box.text():
@@ -155,8 +163,8 @@ class LessonBar(Follower):
         page = current_page(self.editor.document)
         self._hint.set_text(page.hint if page and self._hint_button.isChecked() else "")
 
-    def _turn(self, by: int) -> None:
-        if by > 0 and self._next.text() == "Save":
+    def _go_on(self) -> None:
+        if self._next.text() == "Save":
             self.editor.requested.emit("save")
-        elif not turn_page(self.editor, by) and by > 0:
+        elif not turn_page(self.editor, 1):
             self.editor.requested.emit("next_example")

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 from playground.core.structure import Structure
 from playground.gui.faults import reporting
 from playground.gui.theme import colours, px
-from playground.gui.widgets.basics import label
+from playground.gui.widgets.basics import label, set_property
 
 _LONGEST_NAME = 16
 
@@ -42,7 +42,9 @@ class Paragraph(QScrollArea):
     def text(self) -> str:
         return self._label.text()
 
-    def set_text(self, text: str) -> None:
+    def set_text(self, text: str, role: str = "") -> None:
+        if role:
+            set_property(self._label, "role", role)
         if text != self.text():
             self._label.setText(text)
             self._label.setAccessibleDescription(text)

@@ -1,26 +1,19 @@
 """Present: full screen on a chosen display, with large text and only what the page needs."""
 
-import math
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QResizeEvent, QScreen, QShortcut
-from PySide6.QtWidgets import QApplication, QMenu, QSplitter
+from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtGui import QGuiApplication, QScreen, QShortcut
+from PySide6.QtWidgets import QMenu, QSplitter
 
-from playground.gui.canvas.cards import Cards
-from playground.gui.canvas.parts import TEXT
-from playground.gui.editor import Change
+from playground.gui.lesson.present_room import RoomSharer
 from playground.gui.lesson.present_strip import PresentStrip
 from playground.gui.lesson.turning import is_writing
 from playground.gui.preferences import remember, remembered
-from playground.gui.theme import look, px
 from playground.gui.widgets.basics import menu_text
 
 if TYPE_CHECKING:
     from playground.gui.window import Window
-
-_LEAST_PANEL, _PANEL_UNDER_MAP, _USUAL_PANEL = 152, 165, 200  # Heights, before zoom.
-_MOST_NUMBERS = 100
 
 
 def toggle_present(window: "Window") -> None:
@@ -63,10 +56,7 @@ class Presenter(QObject):
         self._screen: QScreen | None = None
         self._escape = QShortcut(Qt.Key.Key_Escape, window, self.stop, enabled=False)
         window.present_slot.addWidget(self._strip)
-        self._may_fold = False
-        self._sharing = QTimer(self, singleShot=True, interval=0)
-        self._sharing.timeout.connect(self._share_room)
-        window.editor.changed.connect(self._follow)
+        self._room = RoomSharer(window, self._strip)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenRemoved.connect(self._unplugged)
@@ -91,17 +81,13 @@ class Presenter(QObject):
         self._escape.setEnabled(True)
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
         window.focus_canvas()
-        for watched in (window, self._rows):
-            watched.installEventFilter(self)
-        self._follow(Change.OPENED)
+        self._room.start()
 
     def stop(self) -> None:
         window, editor = self._window, self._window.editor
         self._screen, editor.presenting = None, False
         self._escape.setEnabled(False)
-        for watched in (window, self._rows):
-            watched.removeEventFilter(self)
-        self._strip.unfold()
+        self._room.stop()
         self._strip.hide()
         window.appearance.apply()
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowFullScreen)
@@ -112,56 +98,6 @@ class Presenter(QObject):
             splitter.setSizes(sizes)
         if self._was_writing:
             editor.requested.emit("edit_lesson")
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QResizeEvent):
-            if watched is self._window:  # Full screen may come late.
-                self._may_fold = True
-                self._strip.unfold()
-            self._sharing.start()
-        return False
-
-    @property
-    def _rows(self) -> QSplitter:
-        rows = self._window.panels.parentWidget()
-        assert isinstance(rows, QSplitter)
-        return rows
-
-    def _follow(self, change: Change) -> None:
-        if self._screen and change & (Change.STRUCTURE | Change.VIEW | Change.COVER | Change.OPENED):
-            self._may_fold |= bool(change & Change.OPENED)
-            self._sharing.start()
-
-    def _share_room(self) -> None:
-        """The network gets the height that keeps it readable, and a page's panel folds away if it must."""
-        window, canvas = self._window, self._window.canvas
-        if self._screen is None:
-            return
-        for _ in range(3):  # Wrapped text passes its new height up one layout at a time.
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        may_fold, self._may_fold = self._may_fold, False
-        if not window.editor.view.panel:
-            return
-        upper, lower = self._rows.sizes()
-        spare = canvas.height() + lower - self._height_for_numbers()
-        is_the_point = window.panels.current and window.panels.current.beside  # The map, or the drawing pad.
-        if may_fold and spare < px(_LEAST_PANEL) and not is_the_point:
-            self._strip.fold()
-        else:
-            usual = _PANEL_UNDER_MAP if is_the_point else _USUAL_PANEL
-            panel = min(max(spare, px(_LEAST_PANEL)), px(usual), (upper + lower) // 2)
-            self._rows.setSizes([upper + lower - panel, panel])
-
-    def _height_for_numbers(self) -> int:
-        """What the canvas needs to show every weight at full size. 0 if no height would be enough."""
-        editor, canvas = self._window.editor, self._window.canvas
-        if len(editor.structure.sources) + len(editor.structure.nodes) > _MOST_NUMBERS:
-            return 0
-        targets = bool(editor.document.targets)
-        cards = Cards(editor, with_maps=False, with_targets=targets, for_paper=False, tight=True)
-        size = cards.least_size() * look().smallest / TEXT
-        fits = size.width() <= canvas.width() and size.height() <= self._rows.height() - self._strip.height()
-        return math.ceil(size.height()) + 1 if fits else 0
 
     def _unplugged(self, screen: QScreen) -> None:
         if screen is self._screen:

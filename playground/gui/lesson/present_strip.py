@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QBoxLayout, QMenu, QPushButton, QWidget
 from playground.core.activations import CURVES, Activation
 from playground.core.controls import is_locked
 from playground.core.lessons.lesson import current_page
-from playground.core.structure import Ref
+from playground.core.structure import Node, Ref
 from playground.gui import building
 from playground.gui.editor import Change
 from playground.gui.follower import Follower
@@ -31,10 +31,8 @@ _MORE = (
     *(None, "inspector", "clear_answers"),
 )
 _MOST_SEARCHED = 100
-_SETTINGS = {
-    "rate": ("Learning rate", "train.rate"),
-    "l2": ("L2 strength", "train.penalty"),
-}  # With what hides each.
+# Each with its title, and the name that hides it.
+_SETTINGS = {"rate": ("Learning rate", "train.rate"), "l2": ("L2 strength", "train.penalty")}
 
 
 class PresentStrip(Follower):
@@ -107,7 +105,7 @@ class PresentStrip(Follower):
 
     def _choose_controls(self) -> None:
         view, structure = self.editor.view, self.editor.structure
-        neurons = [node for node in building.selected_nodes(self.editor) if node.role != "input"]
+        neurons = self._selected_neurons()
         curves = bool(neurons) and "activations" not in view.locked
         training = view.panel == "train" and not any(isinstance(ref, tuple) for ref in view.selection)
         free = [name for name, (_, hider) in _SETTINGS.items() if hider not in view.hidden]
@@ -128,6 +126,9 @@ class PresentStrip(Follower):
                 or (curve.common and (neuron in structure.outputs or not curve.joint))
             )
             self._activation.set_value(neuron.activation.name)
+
+    def _selected_neurons(self) -> list[Node]:
+        return [node for node in building.selected_nodes(self.editor) if node.role != "input"]
 
     def _free_quantity(self) -> Ref | None:
         """The number in focus, or one that feeds the page's goal, unless the page has locked it."""
@@ -159,6 +160,5 @@ class PresentStrip(Follower):
         )
 
     def _set_activation(self, name: str) -> None:
-        neurons = [node.id for node in building.selected_nodes(self.editor) if node.role != "input"]
-        building.set_activation(self.editor, neurons, Activation(name))
+        building.set_activation(self.editor, [node.id for node in self._selected_neurons()], Activation(name))
         self._choose_controls()

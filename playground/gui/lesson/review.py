@@ -144,15 +144,13 @@ class ReviewDialog(QDialog):
         return f"{place + 1}. {kind}\n{done} of {len(self._pupils)} done"
 
     def _chosen(self) -> tuple[review.Pupil, int]:
-        return self._pupils[max(self._table.currentRow(), 0)], max(
-            self._table.currentColumn() - _FIRST_PAGE, 0
-        )
+        at, place = self._table.currentRow(), self._table.currentColumn() - _FIRST_PAGE
+        return self._pupils[max(at, 0)], max(place, 0)
 
     def _show_detail(self) -> None:
         pupil, place = self._chosen()
         page, mark = self._lesson.lesson.whole_pages[place], pupil.marks[place]
-        structure = (page.setup.network or self._lesson.network).structure
-        goal = f" Goal: {goals.wording(structure, page)}." if page.goal else ""
+        goal = f" Goal: {goals.wording(self._lesson.structure, page)}." if page.goal else ""
         tries = f", {mark.tries} tries" if mark.tries > 1 else ""
         answer = f"{pupil.name} ({mark.outcome}{tries}){': ' if mark.summary else ''}{mark.summary}"
         self._detail.set_text(f"Page {place + 1}: {page.text}{goal}\n{answer}")

@@ -6,6 +6,7 @@ from typing import Any, get_args
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from playground.core.controls import LOCKABLE
 from playground.core.errors import Refusal
 from playground.core.lessons.authoring import usual_locks
 from playground.core.lessons.lesson import Goal, GoalKind, Page, Question, QuestionKind
@@ -54,6 +55,8 @@ class TaskForm(QWidget):
         self._choices = TextBox("Choices", "One choice on each line", lines=3)
         self._explanation = TextBox("Explanation", "An explanation, shown after the answer", lines=2)
         self._value_title, self._problem = label(), label(role="problem", wrap=True)
+        self._locks = label(role="muted", wrap=True)
+        self._locks.setAccessibleName("Locked on this page")
         self._form = form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -65,6 +68,7 @@ class TaskForm(QWidget):
         form.addRow(self._problem)
         form.addRow("Right", self._right)
         form.addRow(self._explanation)
+        form.addRow(self._locks)
         self._kind.chosen.connect(self._choose_kind)
         self._output.chosen.connect(lambda node_id: self._change(None, output=node_id))
         self._right.chosen.connect(lambda place: self._change(None, answer=float(place)))
@@ -93,6 +97,8 @@ class TaskForm(QWidget):
             if self._typed_choices() != question.choices:  # Blank lines stay while a list is typed.
                 self._choices.set_text("\n".join(question.choices))
         self._value_title.setText(_VALUE_TITLES.get(kind, ""))
+        locks = ", ".join(title.lower() for name, title in LOCKABLE.items() if name in page.view.locked)
+        self._locks.setText(f"Locked for pupils: {locks}.")
         for widget, shown in (
             (self._output, kind == "guess" or bool(page.goal and page.goal.about_output)),
             (self._value, kind in _VALUE_TITLES),
@@ -101,6 +107,7 @@ class TaskForm(QWidget):
             (self._problem, False),
             (self._right, kind == "choice"),
             (self._explanation, question is not None),
+            (self._locks, bool(locks)),
         ):
             self._form.setRowVisible(widget, shown)
 

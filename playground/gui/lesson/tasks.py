@@ -37,7 +37,9 @@ class NameTask(QWidget):
         self._name = QLineEdit(maxLength=MAX_LABEL)
         self._name.setAccessibleName("Your name")
         self._name.returnPressed.connect(self._start)
-        self.setLayout(row(label("Your name", "strong"), self._name, button("Start", self._start), STRETCH))
+        self.setLayout(
+            row(label("Your name", "strong"), self._name, button("Start", self._start, primary=True), STRETCH)
+        )
 
     def _start(self) -> None:
         editor = self._editor
@@ -109,13 +111,14 @@ class _QuestionTask(Follower):
         if not answers:
             self.feedback.set_text("")
         elif settles(self.question, answers[-1]):
-            self.feedback.set_text(f"{self.praise(answers[-1])} {self.question.explanation}".strip())
+            self.feedback.set_text(
+                f"{self.praise(answers[-1])} {self.question.explanation}".strip(), "selected"
+            )
         else:
             # The count shows that a second wrong answer was heard.
             again = f" ({len(answers)} tries)" if len(answers) > 1 else ""
-            self.feedback.set_text(
-                f"Not quite{again}. Have another go{', or ask for a hint' * bool(self.page.hint)}."
-            )
+            hint = ", or ask for a hint" if self.page.hint else ""
+            self.feedback.set_text(f"✗ Not quite{again}. Have another go{hint}.", "problem")
 
     def praise(self, answer: str) -> str:
         return "✓ Right."
@@ -146,7 +149,7 @@ class ChoiceTask(_QuestionTask):
 
 
 class NumberTask(_QuestionTask):
-    prompt, action = "Your answer", "Check"
+    prompt, action, reminder = "Your answer", "Check", "Type a number first."
 
     def __init__(self, editor: Editor, page: Page, question: Question) -> None:
         super().__init__(editor, page, question)
@@ -159,8 +162,14 @@ class NumberTask(_QuestionTask):
 
     def submit(self) -> None:
         self.box.finish()
-        if not math.isnan(self.box.value()):
+        if math.isnan(self.box.value()):
+            self.submit_nothing()
+        else:
             self.answer(repr(self.box.value()))
+
+    def submit_nothing(self) -> None:
+        self.editor.notify(self.reminder, problem=False)
+        self.box.setFocus()
 
     def _entered(self) -> None:
         if self.box.hasFocus() and not math.isnan(self.box.value()):  # Enter, rather than leaving the box.
@@ -169,17 +178,13 @@ class NumberTask(_QuestionTask):
 
 class GuessTask(NumberTask):
     follows = _QuestionTask.follows | Change.COVER
-    prompt, action = "Your guess", "Reveal"
+    prompt, action, reminder = "Your guess", "Reveal", "Type a guess first. A rough one is fine."
 
-    def submit(self) -> None:
-        self.box.finish()
-        if not math.isnan(self.box.value()):
-            self.answer(repr(self.box.value()))
-        elif self.editor.presenting:
+    def submit_nothing(self) -> None:
+        if self.editor.presenting:
             self.answer("")
         else:
-            self.editor.notify("Type a guess first. A rough one is fine.", problem=False)
-            self.box.setFocus()
+            super().submit_nothing()
 
     def answer(self, text: str) -> None:
         if not self.work.answers:

@@ -2,12 +2,7 @@
 
 from PySide6.QtCore import QPoint, QRect, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import (
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QMenu,
-)
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QMenu
 
 from playground.core.errors import Refusal
 from playground.formats import native
@@ -15,6 +10,7 @@ from playground.gui.dialogs import ask_folder
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.follower import Follower
+from playground.gui.lesson.turning import go_to_page
 from playground.gui.library.entries import Entry, entries
 from playground.gui.library.lines import MARK_ICONS, Lines
 from playground.gui.preferences import remember, remembered_list
@@ -66,8 +62,12 @@ class Library(Follower):
         return self._entries[at] if 0 <= at < len(sources) else None
 
     def step(self, by: int) -> None:
-        if entry := self.neighbour(by):
-            self._files.open_source(entry.source)
+        """The next lesson begins at its beginning, wherever it was last left."""
+        entry = self.neighbour(by)
+        if entry and self._files.open_source(entry.source) and by > 0:
+            document = self.editor.document
+            if document.lesson.place(document.progress.page):
+                go_to_page(self.editor, 0)
 
     def add_folder(self) -> None:
         if folder := ask_folder(self, "Add a folder of lessons"):
@@ -91,12 +91,7 @@ class Library(Follower):
         with QSignalBlocker(self.list):
             self.list.clear()
             self._rows, chapter = [], None
-            for entry in self._entries:
-                if not all(
-                    word in f"{entry.source} {entry.chapter} {entry.title} {entry.story}".casefold()
-                    for word in words
-                ):
-                    continue
+            for entry in (entry for entry in self._entries if entry.mentions(words)):
                 if (entry.chapter, entry.folder) != chapter:
                     chapter = (entry.chapter, entry.folder)
                     self._add_heading(entry.chapter)
@@ -115,11 +110,8 @@ class Library(Follower):
         metrics, bar = QFontMetrics(font()), self.list.verticalScrollBar().sizeHint().width()
         room = QRect(0, 0, self.width() - _MARGINS[0] - _MARGINS[2] - bar - px(8) - px(16), 1000)
         for number, entry in enumerate(self._rows):
-            text = (
-                metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, entry.title).height()
-                if entry
-                else px(23)
-            )
+            wrapped = entry and metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, entry.title)
+            text = wrapped.height() if wrapped else px(23)
             self.list.item(number).setSizeHint(QSize(0, text + px(11)))
 
     def _add_heading(self, text: str) -> None:
@@ -143,13 +135,8 @@ class Library(Follower):
                         self.list.setCurrentRow(number)
 
     def _open_selected(self) -> None:
-        chosen = [self._rows[self.list.row(item)] for item in self.list.selectedItems()]
-        if (
-            chosen
-            and chosen[0]
-            and chosen[0].source != self._current()
-            and not self._files.open_source(chosen[0].source)
-        ):
+        entry = next((self._rows[self.list.row(item)] for item in self.list.selectedItems()), None)
+        if entry and entry.source != self._current() and not self._files.open_source(entry.source):
             self._mark()
 
     def _open_first(self) -> None:

@@ -21,6 +21,10 @@ class Entry:
     story: str
     folder: str = ""
 
+    def mentions(self, words: list[str]) -> bool:
+        text = f"{self.source} {self.chapter} {self.title} {self.story}".casefold()
+        return all(word in text for word in words)
+
 
 def entries() -> list[Entry]:
     found = [

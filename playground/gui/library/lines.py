@@ -2,11 +2,7 @@
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import (
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-)
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from playground.gui.icons import icon
 from playground.gui.theme import colours, font, px
@@ -15,16 +11,14 @@ MARK_ICONS = {"complete": "check-bold", "edited": "pencil-simple-fill"}
 
 
 class Lines(QStyledItemDelegate):
-    """Wraps titles, and puts the marks in the margin."""
+    """Wraps titles, and puts the first of their marks in the margin."""
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         theme, state, area = colours(), option.state, option.rect
-        selected, is_heading = (
-            bool(state & QStyle.StateFlag.State_Selected),
-            not index.flags() & Qt.ItemFlag.ItemIsSelectable,
-        )
+        selected = bool(state & QStyle.StateFlag.State_Selected)
+        is_heading = not index.flags() & Qt.ItemFlag.ItemIsSelectable
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not is_heading and (selected or state & QStyle.StateFlag.State_MouseOver):
@@ -39,8 +33,7 @@ class Lines(QStyledItemDelegate):
         text = area.adjusted(px(8), px(12) if is_heading else 0, -px(16), 0)
         painter.drawText(text, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, index.data())
         marks = index.data(Qt.ItemDataRole.AccessibleDescriptionRole) or ""
-        names = [name for word, name in MARK_ICONS.items() if word in marks]
-        for number, name in enumerate(names):
-            top = area.center().y() + round((number - len(names) / 2) * px(13)) + 1
-            icon(name, theme.accent).paint(painter, QRect(area.right() - px(16), top, px(13), px(13)))
+        if name := next((name for mark, name in MARK_ICONS.items() if mark in marks), None):
+            box = QRect(area.right() - px(16), area.center().y() - px(6), px(13), px(13))
+            icon(name, theme.accent).paint(painter, box)
         painter.restore()

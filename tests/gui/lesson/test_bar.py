@@ -99,7 +99,7 @@ def test_a_file_cannot_shed_its_pages_locks(at, open_window):
 def test_wrong_answers_may_be_tried_again(at):
     window = at(CHOICE)
     push(window, "Up")
-    assert not page_is_done(window) and named(window, "Feedback").text().startswith("Not quite")
+    assert not page_is_done(window) and named(window, "Feedback").text().startswith("✗ Not quite")
     push(window, "Down & out")
     assert answers(window) == ("Up", "Down & out") and page_is_done(window)
     forward(window, NUMBER - CHOICE)
@@ -190,3 +190,37 @@ def test_the_last_page_names_the_example_that_next_opens(open_window):
     notes = [each.text() for each in named(window, "Lesson").findChildren(LiveLabel)]
     push(window, "Next")
     assert f"Next: {window.document.title}" in notes and window.files.example == "players"
+
+
+def test_next_begins_the_next_lesson_at_its_beginning(open_window):
+    window = open_window("players")
+    forward(window, 2)
+    window.files.open_source("toes")
+    forward(window, len(window.document.lesson.pages))
+    assert window.files.example == "players" and named(window, "Page").text() == "PAGE 1 OF 4"
+
+
+def test_a_guess_can_be_typed_after_choosing_the_lesson_in_the_library(open_window):
+    window = open_window("one-weight")
+    window.library.list.setFocus()
+    for key in ("Down", "PgDown", "4", "Return"):
+        press(window, key)
+    assert window.files.example == "toes" and answers(window) == ("4.0",)
+
+
+def test_next_keeps_its_place_and_stands_out_once_the_page_is_done(open_window):
+    window, places = open_window("nand", size=(1024, 768)), set()
+    for _ in window.document.lesson.pages:
+        button = named(window, "Next")
+        places.add(button.mapTo(window, button.rect().center()).toTuple())
+        assert button.property("primary") == page_is_done(window)
+        push(window, "Next")
+    assert len(places) == 1
+
+
+def test_a_wrong_answer_does_not_look_like_a_right_one(at):
+    window, inks = at(CHOICE), set()
+    for choice in ("Up", "Down & out"):
+        push(window, choice)
+        inks.add(named(window, "Feedback").palette().windowText().color().name())
+    assert len(inks) == 2

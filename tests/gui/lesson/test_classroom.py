@@ -59,6 +59,7 @@ def test_a_teacher_writes_three_pages(open_window):
     choose(window, "Right choice", "More")
     push(window, "Add page")
     choose(window, "Task", "Goal: reach a value")
+    assert "inputs" in named(window, "Locked on this page").text()
     enter(window, "Wanted value", 20)
     assert "met as soon as" in named(window, "Advice").text()
     enter(window, "Input Time", 5)

@@ -128,10 +128,6 @@ class OutputBars(Follower):
         value = float(self.editor.result.predictions[place])
         if not self._are_probabilities():
             return format_number(value, _DIGITS)
-        return (
-            "< 0.001"
-            if value < 0.001
-            else "> 0.999"
-            if value > 0.999
-            else format_number(round(value, _DIGITS))
-        )
+        if value < 0.001:
+            return "< 0.001"
+        return "> 0.999" if value > 0.999 else format_number(round(value, _DIGITS))

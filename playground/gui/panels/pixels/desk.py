@@ -14,18 +14,6 @@ from playground.gui.panels.pixels.pad import Pad, inputs_are_locked
 from playground.gui.widgets.basics import STRETCH, LiveLabel, button, label, row
 
 
-def send_row(editor: Editor, index: int) -> None:
-    editor.apply(editor.document.with_row(index), "Try a row", view=editor.view.with_option("row", index))
-
-
-def row_on_show(editor: Editor) -> int | None:
-    """The row last sent through, for as long as the inputs are still its own."""
-    document, index = editor.document, editor.view.options.get("row")
-    if type(index) is not int or not 0 <= index < len(document.data):
-        return None
-    return index if document.data.row(index, document.structure, document.inputs) == document.inputs else None
-
-
 class Desk(Follower):
     follows = Change.VALUES | Change.DATA | Change.VIEW | Change.LOOK
 
@@ -101,12 +89,12 @@ class Desk(Follower):
         return "Test picture" if len(self.editor.document.data.split()[1]) else "Picture"
 
     def _step(self, by: int) -> None:
-        rows, shown = self._offered(), row_on_show(self.editor)
+        rows, shown = self._offered(), self.editor.current_row
         if shown is None:
             place = 0 if by > 0 else -1
         else:
             place = int(np.searchsorted(rows, shown + 1 if by > 0 else shown)) - (by < 0)
-        send_row(self.editor, int(rows[place % len(rows)]))
+        self.editor.send_row(int(rows[place % len(rows)]))
 
     def _is_blank(self) -> bool:
         grid = grid_of(self.editor.structure)
@@ -127,7 +115,7 @@ class Desk(Follower):
         return f"It says {editor.structure.name(outputs[best].id)}"
 
     def _source_text(self) -> str:
-        document, shown = self.editor.document, row_on_show(self.editor)
+        document, shown = self.editor.document, self.editor.current_row
         if shown is None:
             return "Even blank paper gets an answer" if self._is_blank() else "Clear the pad to start again"
         rows = self._offered()

@@ -56,9 +56,7 @@ class Pad(Follower):
         self.setMinimumSize(80, 80)
         self._grid: Grid | None = None
         self._sketch = _Sketch()
-        self._sketches: dict[
-            bytes, _Sketch
-        ] = {}  # By the inputs that each gave, so undo brings strokes back.
+        self._sketches: dict[bytes, _Sketch] = {}  # By the inputs that each gave, for undo.
         self._stroke: object = None  # The gesture, while the pen is down.
         self._sending = False
         self._key_pen: Point | None = None
@@ -177,12 +175,8 @@ class Pad(Follower):
 
     def _drag(self, point: Point) -> None:
         *done, last = self._sketch.strokes
-        sheet = self._sheet
-        if (
-            point != last[-1]
-            and self._send(replace(self._sketch, strokes=(*done, (*last, point))), "Draw")
-            and sheet
-        ):
+        sheet, longer = self._sheet, replace(self._sketch, strokes=(*done, (*last, point)))
+        if point != last[-1] and self._send(longer, "Draw") and sheet:
             self._sheet = sheet
             with QPainter(sheet) as painter:
                 self._paint_stroke(painter, (last[-1], point))

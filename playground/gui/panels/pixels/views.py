@@ -13,7 +13,6 @@ from playground.core.structure import Node
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.follower import Follower
-from playground.gui.panels.pixels.desk import row_on_show, send_row
 from playground.gui.panels.pixels.gallery import Gallery, Tile
 from playground.gui.panels.pixels.pad import FIT, Pad, fits_drawings
 from playground.gui.panels.pixels.picture import Cell, PixelPicture, ink_image, shares_of
@@ -254,8 +253,7 @@ class MistakesView(PixelView):
             self._note.setText(_NO_ROWS)
             return ""
         self._note.setText("It gets every one right.")
-        shown = row_on_show(editor)
-        self._gallery.mark(next(iter(np.flatnonzero(found.rows == shown).tolist()), None))
+        self._gallery.mark(next(iter(np.flatnonzero(found.rows == editor.current_row).tolist()), None))
         kind = "test" if found.tested else "training"
         return f"{len(found.rows):,} of {found.judged:,} {kind} pictures"
 
@@ -269,4 +267,4 @@ class MistakesView(PixelView):
 
     def _send(self, place: int) -> None:
         assert self._found
-        send_row(self.editor, int(self._found.rows[place]))
+        self.editor.send_row(int(self._found.rows[place]))
