@@ -296,6 +296,9 @@ def test_a_mutated_model_is_refused_or_agrees_with_onnxruntime(tmp_path):
             expected = runtime_predictions(session(data), row)
         except Exception:  # It is stricter about declared types and shapes, which change no number.
             continue
+        graph = onnx.ModelProto.FromString(data).graph
+        if graph.output[0].name == graph.input[0].name:  # Nothing then says which axis holds the batch.
+            continue
         if np.abs(expected).max() < 1e6 and np.abs(network.values).max(initial=0) < 1e3:
             assert network.predict(row) == pytest.approx(expected, rel=1e-4, abs=1e-4), seed
             compared += 1
