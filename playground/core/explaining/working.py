@@ -15,7 +15,8 @@ from playground.core.structure import Ref
 
 _PARTS = re.compile(r"(\{\d+\}|\^\[|\])")
 _OPERATORS = ("×", "−", "+", "/")
-_number_text = lru_cache(maxsize=512)(format_number)  # An edit leaves most numbers as they were.
+# An edit leaves most numbers as they were, and the rest each stand in several places.
+_number_text, _as_shown = lru_cache(maxsize=512)(format_number), lru_cache(maxsize=512)(as_shown)
 
 
 class Slot(NamedTuple):
@@ -134,7 +135,7 @@ def _relation(own: Sum, digits: int) -> str:
     values = [number.value for number in (own.answer, *own.numbers)]
     if not all(map(math.isfinite, values)):
         return "="
-    redone = own.work([as_shown(value, digits) for value in values[1:]])
+    redone = own.work([_as_shown(value, digits) for value in values[1:]])
     return "=" if format_number(redone, digits) == own.answer.text(digits) else "≈"
 
 
@@ -197,6 +198,8 @@ class Equation:
 
     def in_numbers(self, digits: int) -> str:
         """30 × 6.2 + 3 × 8.1 = 186 + 24.3 = 210.3 kcal"""
+        if self.is_bare:
+            return self.result.text(digits) + self.unit_text(digits)
         text = " ".join(f"{relation} {written(terms, digits)}" for relation, terms in self.lines(digits))
         return text[2:] + self.unit_text(digits)
 

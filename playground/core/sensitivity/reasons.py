@@ -9,16 +9,10 @@ from playground.core import engine
 from playground.core.document import Document
 from playground.core.engine import Result
 from playground.core.numbers import DIGITS, format_number, format_signed
-from playground.core.sensitivity.aiming import Aim, Edge, nearest_edge
+from playground.core.sensitivity.aiming import Edge, nearest_edge
 from playground.core.sensitivity.paths import Paths
-from playground.core.sensitivity.varying import (
-    categories_of,
-    kind_of,
-    output_bounds,
-    output_name,
-    sweep,
-    varied,
-)
+from playground.core.sensitivity.varying import categories_of, sweep, varied
+from playground.core.sensitivity.wording import kind_of, output_name, value_text, with_unit
 from playground.core.slopes import Slopes
 from playground.core.structure import Node, Ref
 
@@ -44,17 +38,6 @@ def slope_of(document: Document, quantity: Ref, output: int) -> float:
     if isinstance(quantity, tuple):
         return float(slopes.parameters[0, structure.index(quantity)])
     return float(slopes.inputs[0, structure.column[quantity]])
-
-
-def with_unit(text: str, unit: str) -> str:
-    return f"{text} {unit}" if unit else text
-
-
-def value_text(document: Document, quantity: Ref, value: float, digits: int = DIGITS) -> str:
-    """A quantity's value as people say it: 30 min, or the name of a category."""
-    if categories := categories_of(document.structure, quantity):
-        return categories[int(value)]
-    return with_unit(format_number(value, digits), document.structure.unit(quantity))
 
 
 class _Judge:
@@ -244,29 +227,3 @@ class _Judge:
             return ""
         value = format_number(self.result.output(source.id), self.digits)
         return f", because {self.structure.name(source.id)} is {value}"
-
-
-def aim_text(document: Document, quantity: Ref, output: int, wanted: float, found: Aim, digits: int) -> str:
-    """What came of aiming, from the document as it was before."""
-    structure, node = document.structure, document.structure.outputs[output]
-    name, moved = output_name(structure, output), structure.name(quantity)
-
-    def amount(value: float) -> str:
-        return with_unit(format_number(value, digits), structure.unit(node.id))
-
-    before, after = (
-        value_text(document, quantity, v, digits) for v in (document.value(quantity), found.value)
-    )
-    if found.outcome == "reached":
-        if found.value == document.value(quantity):
-            return f"{name} is already {amount(wanted)}."
-        return f"{moved} went from {before} to {after}, and {name} is now {amount(found.output)}."
-    cannot = f"It cannot reach {amount(wanted)}"
-    if found.outcome == "bounded" and (bounds := output_bounds(node)):
-        ends = f"{format_number(bounds[0], digits)} and {amount(bounds[1])}"
-        return f"{cannot}: a {node.activation.name} stays between {ends}, and never quite gets to either."
-    if found.outcome == "flat":
-        return f"{cannot}: moving this {kind_of(quantity)} alone leaves {name} at {amount(found.output)}."
-    if found.outcome == "jumps":
-        return f"{cannot}: {name} jumps straight over it when this {kind_of(quantity)} passes {after}."
-    return f"{cannot} with this {kind_of(quantity)} alone. The nearest found is {amount(found.output)}."

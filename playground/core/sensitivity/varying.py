@@ -44,18 +44,6 @@ def step_of(structure: Structure, quantity: Ref) -> float | None:
     return 1.0 if field.categories else field.step
 
 
-def kind_of(quantity: Ref) -> str:
-    return "input" if isinstance(quantity, int) else "bias" if quantity[0] is None else "weight"
-
-
-def output_name(structure: Structure, place: int) -> str:
-    """For sentences, where a class called 7 would read as a number."""
-    node = structure.outputs[place]
-    name, field = structure.name(node.id), structure.field_of(node.id)
-    is_number = name.lstrip("−-").replace(".", "", 1).isdigit()
-    return f"{field.name} {name}" if is_number and field and field.name != name else name
-
-
 def is_quantity(structure: Structure, ref: object) -> bool:
     """For stored choices, which may be stale or of any type."""
     if isinstance(ref, tuple):

@@ -37,7 +37,8 @@ def set_in_line(equation: Equation, room: float, style: Style, named: bool = Tru
     cells, equals = [subject], sign(" = ", style)
     if len(terms) == 1 and not equation.is_bare:
         # No name stands over the subject or the result, so those beside them may.
-        cells += [equals, *cells_of(terms[0], style, False, named, (subject.inner, 1.5 * style.size))]
+        free = subject.inner, style.size * (0.8 if style.boxed else 1.5)
+        cells += [equals, *cells_of(terms[0], style, False, named, free)]
     if len(terms) <= 1 and width_of(cells := cells + ending) <= room:
         lines: list[list[_Run]] = [[(cells, None)]]
     else:

@@ -71,12 +71,12 @@ def text_width(words: str, face: Face) -> float:
 
 def write(painter: QPainter, room: QRectF, words: str, face: Face, colour: str, right: bool = False) -> float:
     """One line in the middle of the room's height, shortened if it must be. Gives the width that it took."""
-    left, top, width, height = room.getRect()
-    text = measured(" ".join(words.split()), face)
+    text, width = measured(" ".join(words.split()), face), room.width()
     if text.width > width + 1:
         text = shortened(text, math.ceil(width))
+    left = room.right() - text.width if right else room.left()
     painter.setPen(QColor(colour))
-    text.paint(painter, left + (width - text.width) * right, round(top + (height + face.cap_height) / 2))
+    text.paint(painter, left, round(room.center().y() + face.cap_height / 2))
     return text.width
 
 

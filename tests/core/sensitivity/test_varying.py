@@ -16,7 +16,7 @@ from playground.core.sensitivity.aiming import aim
 from playground.core.sensitivity.curves import Curves, plot_span
 from playground.core.sensitivity.plane import contour, mapped_pair, plane
 from playground.core.sensitivity.ranking import rank
-from playground.core.sensitivity.reasons import aim_text, verdict
+from playground.core.sensitivity.reasons import verdict
 from playground.core.sensitivity.varying import (
     axis_groups,
     categories_of,
@@ -24,6 +24,7 @@ from playground.core.sensitivity.varying import (
     outputs_reached,
     sweep,
 )
+from playground.core.sensitivity.wording import aim_text
 from playground.core.view import View
 from tests.oracle import ALL, SMOOTH, predictions, random_network, random_row, seeds
 

@@ -317,3 +317,13 @@ def test_repainting_only_what_changed_leaves_nothing_behind(alone, mode):
             QApplication.processEvents()
             on_screen = panel.screen().grabWindow(panel.winId()).toImage()
             assert on_screen == panel.grab().toImage().convertToFormat(on_screen.format())
+
+
+def test_checking_an_output_backward_starts_at_the_error_and_keeps_the_focus_when_it_ends(opened):
+    window, panel = opened(exercise())
+    window.editor.select([node_id(window, "y")])
+    for name in ("Backward", "Check my working"):
+        QTest.mouseClick(named(window, name), LEFT)
+    assert QApplication.focusWidget().accessibleName() == "Your answer for Error"
+    QTest.mouseClick(named(window, "Check my working"), LEFT)
+    assert panel.sheet.hasFocus()

@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QToolButton
 
-from playground.core.document import Document
 from playground.core.explaining.walk import route_of, step_of
 from playground.core.structure import Ref
 from playground.core.view import Walk
@@ -18,41 +16,18 @@ from playground.gui.panels.arithmetic.checker import Checker
 from playground.gui.panels.arithmetic.content import SHOW, Content
 from playground.gui.panels.arithmetic.curve import ActivationCurve
 from playground.gui.panels.arithmetic.sheet import Sheet
+from playground.gui.panels.arithmetic.toolbar import Toolbar
 from playground.gui.pictures import add_picture_actions, offer_picture
 from playground.gui.theme import look, px
 from playground.gui.typeset.blocks import Zone
-from playground.gui.typeset.text import one_line
-from playground.gui.widgets.basics import (
-    STRETCH,
-    Choice,
-    LiveLabel,
-    column,
-    label,
-    row,
-    set_property,
-    tip_text,
-    tool_button,
-)
-from playground.gui.widgets.number_box import NumberBox
+from playground.gui.widgets.basics import column, row, set_property
 
-_MODES = {
-    "terms": ("Terms", "The sum, term by term"),
-    "matrix": ("Matrix", "The same sum as vectors and matrices"),
-    "backward": ("Backward", "The error, the gradients and the new weights"),
-}
 _REARRANGING = Change.STRUCTURE | Change.LOOK
+_REWORKING = _REARRANGING | Change.VALUES | Change.SETTINGS | Change.SELECTION | Change.VIEW | Change.COVER
 
 
 class ArithmeticPanel(Panel):
-    follows = (
-        _REARRANGING
-        | Change.VALUES
-        | Change.SETTINGS
-        | Change.SELECTION
-        | Change.HOVER
-        | Change.VIEW
-        | Change.COVER
-    )
+    follows = _REWORKING | Change.HOVER
 
     def __init__(self, editor: Editor) -> None:
         super().__init__(editor)
@@ -60,26 +35,14 @@ class ArithmeticPanel(Panel):
         self.checker = Checker(self.sheet)
         self.content = Content(editor, following=True)
         self._following, self._walk, self._layout = True, editor.view.walk, object()
-        self._modes = {mode: _tool(title, tip) for mode, (title, tip) in _MODES.items()}
-        for mode, tool in self._modes.items():
-            tool.clicked.connect(lambda _, mode=mode: self._choose_mode(mode))
-        self._neurons, self._status = Choice("Neuron to explain"), LiveLabel()
-        self._status.setAccessibleName("How your working stands")
-        self._rate, self._rate_name = NumberBox("Rate of this update", least=0), label("Rate", "muted")
-        self._rate.setToolTip(tip_text("The learning rate: how far an update moves each weight"))
-        self._rate.edited.connect(self._set_rate)
-        self._check = _tool(
-            "Check my working", "Type your own products, sums and outputs, and have them marked"
-        )
-        self._copy = QPushButton("Copy")
-        self._copy.setAccessibleName("Copy the arithmetic")
-        self._copy.setMenu(menu := QMenu(self))
-        menu.addAction("Copy as text", self.copy_text)
-        menu.addAction("Copy as LaTeX", self.copy_latex)
-        add_picture_actions(menu, self.sheet)
-
-        self._neurons.chosen.connect(self._choose_neuron)
-        self._check.clicked.connect(self._toggle_checking)
+        self._tools = tools = Toolbar(editor)
+        for mode, switch in tools.modes.items():
+            switch.clicked.connect(lambda _, mode=mode: self._choose_mode(mode))
+        tools.copy_menu.addAction("Copy as text", self.copy_text)
+        tools.copy_menu.addAction("Copy as LaTeX", self.copy_latex)
+        add_picture_actions(tools.copy_menu, self.sheet)
+        tools.neurons.chosen.connect(self._choose_neuron)
+        tools.check.clicked.connect(self._toggle_checking)
         self.sheet.picked.connect(self._pick)
         self.sheet.hovered.connect(editor.set_hover)
         self.sheet.copy_wanted.connect(self.copy_text)
@@ -87,24 +50,11 @@ class ArithmeticPanel(Panel):
         self.checker.marked.connect(self._show_working)
         self.checker.passed.connect(self._go_on)
         offer_picture(self.sheet)
-        rate = self._rate_name, self._rate
-        tools = row(
-            *self._modes.values(),
-            self._neurons,
-            *rate,
-            self._status,
-            STRETCH,
-            self._check,
-            self._copy,
-            spacing=4,
-        )
-        tools.setContentsMargins(10, 5, 12, 2)
-        tools.setStretchFactor(self._status, 100)
         self.setLayout(column(tools, row(self.sheet, self.curve, spacing=0), spacing=0))
 
     def refresh(self, change: Change) -> None:
         editor = self.editor
-        if not change & self.follows & ~Change.HOVER:
+        if not change & _REWORKING:
             self.sheet.redraw()
             return
         stepped, self._walk = editor.view.walk != self._walk, editor.view.walk
@@ -115,11 +65,9 @@ class ArithmeticPanel(Panel):
             self.checker.pose(None)  # A new sum, as after an update, starts with empty boxes.
         self.checker.pose(content.step if content.checking else None)
         if change & Change.STRUCTURE:
-            self._neurons.set_options(
-                (one_line(editor.structure.name(n.id)), n.id) for n in editor.structure.neurons
-            )
+            self._tools.list_neurons()
         if change & ~(Change.VALUES | Change.TRAINING) or content.step:
-            self._show_tools()
+            self._tools.show_for(content)
         if content.has_curve:
             slot = content.forward.value(content.node).slot
             self.curve.show_neuron(content.forward, content.node, bool(slot and content.hides(slot)))
@@ -151,59 +99,22 @@ class ArithmeticPanel(Panel):
     @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._size_curve()
-        self._offer_neurons()
 
     def _size_curve(self) -> None:
         self.curve.setFixedWidth(min(px(210), round(0.22 * self.width())))
         if (layout := self.layout()) is not None:
             layout.activate()
 
-    def _show_tools(self) -> None:
-        content = self.content
-        for mode, tool in self._modes.items():
-            tool.setChecked(mode == content.mode)
-            tool.setHidden(content.checking)
-        self._neurons.set_value(content.node.id)
-        self._check.setChecked(content.checking)
-        self._copy.setHidden(content.checking)
-        self._status.setVisible(content.checking)
-        self._show_rate()
-        self._offer_neurons()
-
-    def _show_rate(self) -> None:
-        """An exercise comes with its own rate, which can be typed here without a visit to Train."""
-        content, view = self.content, self.editor.view
-        settable = "train.rate" not in view.hidden and "settings" not in view.locked
-        for widget in (self._rate_name, self._rate):
-            widget.setVisible(content.mode == "backward" and settable and not content.checking)
-        self._rate.setValue(self.editor.document.settings.rate)
-        self._rate.setFixedWidth(px(70))
-
-    def _set_rate(self, rate: float) -> None:
-        def change(document: Document) -> Document:
-            return replace(document, settings=replace(document.settings, rate=rate))
-
-        self.editor.edit("Change training settings", change, self._rate.gesture)
-
-    def _offer_neurons(self) -> None:
-        """The canvas chooses a neuron too, so this list gives way where its names would be cut off."""
-        rate = () if self._rate.isHidden() else (self._rate_name, self._rate)
-        tools = (*self._modes.values(), self._neurons, *rate, self._check, self._copy)
-        cramped = (
-            sum(min(each.sizeHint().width(), each.maximumWidth()) + 4 for each in tools) + 22 > self.width()
-        )
-        self._neurons.setHidden(cramped or self.content.checking or self._neurons.count() == 1)
-
     def _show_working(self, afresh: bool = False) -> None:
         content = self.content
         if content.checking and content.step and content.step.kind != "finish":
             parts = self.checker.parts()
             text, slipped = self.checker.status()
-            self._status.setText(text)
-            set_property(self._status, "role", "problem" if slipped else "strong")
+            self._tools.status.setText(text)
+            set_property(self._tools.status, "role", "problem" if slipped else "strong")
             self.sheet.show_parts(lambda most: parts, False, afresh, frozenset(self.checker.asked))
         else:
-            self._status.setText("")
+            self._tools.status.setText("")
             self.sheet.show_parts(content.parts, content.mode == "matrix", afresh)
         self.sheet.setAccessibleDescription(content.as_text())
 
@@ -241,25 +152,19 @@ class ArithmeticPanel(Panel):
             editor.change_view(walk=None)
             return
         walk = Walk("neuron", checking=True)
-        route, backward = route_of(editor.document, walk), content.mode == "backward"
-        structure = editor.structure
-        kind, first = ("error", structure.outputs[0]) if backward else ("forward", structure.neurons[0])
-        start = route.position(kind, first.id)
-        if editor.view.selection or content.following:
-            start = route.position("backward" if backward else "forward", content.node.id)
+        route, structure = route_of(editor.document, walk), editor.structure
+        chosen = content.node if editor.view.selection or content.following else None
+        if content.mode != "backward":
+            start = route.position("forward", (chosen or structure.neurons[0]).id)
+        elif chosen and (chosen.role != "output" or content.following):
+            start = route.position("backward", chosen.id)
+        else:  # An output's view begins with the error too.
+            start = route.position("error", structure.outputs[0].id)
         editor.change_view(walk=replace(walk, position=start or 1))
 
     def _go_on(self) -> None:
         if (walk := self.editor.view.walk) and (step := step_of(self.editor.stage)):
             self.editor.change_view(walk=replace(walk, position=step.position + 1))
-
-
-def _tool(text: str, tip: str) -> QToolButton:
-    tool = tool_button(text, tip=tip)
-    tool.setText(text)
-    tool.setCheckable(True)
-    tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    return tool
 
 
 def create(editor: Editor) -> Panel:

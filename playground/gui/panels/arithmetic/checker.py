@@ -177,6 +177,8 @@ class Checker(QObject):
 
     def _place_box(self) -> None:
         if not self.current:
+            if self.box.hasFocus():  # Otherwise the next keys would land in some other part of the window.
+                self._sheet.setFocus()
             self.box.hide()
         elif zone := next(filter(self._is_current, self._sheet.page.zones()), None):
             area, slipped = self._sheet.on_screen(zone.area).toRect(), self.rim(zone) == "danger"

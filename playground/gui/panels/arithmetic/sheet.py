@@ -125,9 +125,8 @@ class Sheet(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours().surface))
-            self._drawing.paint(
-                painter, None if event.region() == QRegion(self.viewport().rect()) else event.region()
-            )
+            is_all = event.region() == QRegion(self.rect())  # With a scroll bar, it is not.
+            self._drawing.paint(painter, None if is_all else event.region())
 
     @reporting
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -232,4 +231,6 @@ class Sheet(QAbstractScrollArea):
 def _style(fit: _Fit, asked: frozenset[Slot] | None, seen: Look) -> Style:
     size, small = font(fit.size).pixelSize(), font(max(11.5, 0.6 * fit.size)).pixelSize()
     boxed, judging = asked or frozenset(), asked is None
-    return Style(size, small, seen.digits, fit.compact, fit.ledger, fit.tight, boxed, judging=judging)
+    return Style(
+        size, small, seen.digits, fit.compact, fit.ledger, fit.tight and judging, boxed, judging=judging
+    )

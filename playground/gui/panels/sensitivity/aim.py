@@ -8,18 +8,13 @@ from playground.core.controls import is_locked
 from playground.core.document import Document
 from playground.core.numbers import as_shown
 from playground.core.sensitivity.aiming import aim
-from playground.core.sensitivity.reasons import aim_text
-from playground.core.sensitivity.varying import kind_of, output_name
+from playground.core.sensitivity.wording import aim_text, kind_of, output_name
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
-from playground.gui.panels.sensitivity.parts import (
-    CHOICES,
-    NameChoice,
-    OutputChoice,
-    beside_form,
-    quantity_options,
-)
+from playground.gui.panels.sensitivity.choosers import NameChoice, OutputChoice, quantity_options
+from playground.gui.panels.sensitivity.focus import CHOICES
+from playground.gui.panels.sensitivity.layout import beside_form
 from playground.gui.panels.sensitivity.sweep import Sweep
 from playground.gui.theme import look
 from playground.gui.widgets.basics import LiveLabel, label, row

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QRegion
 
 from playground.core.scales import Span
 from playground.core.structure import Ref
-from playground.gui.panels.sensitivity.parts import heading_height
+from playground.gui.panels.sensitivity.layout import heading_height
 from playground.gui.theme import Look, colours, px
 from playground.gui.typeset.drawing import paint_rounded
 from playground.gui.typeset.text import face, measured, text_width, write

@@ -29,7 +29,8 @@ from playground.gui.panels.sensitivity.bar_chart import (
     rows_that_fit,
     widened,
 )
-from playground.gui.panels.sensitivity.parts import SHOWN, heading_height, share_room
+from playground.gui.panels.sensitivity.focus import SHOWN
+from playground.gui.panels.sensitivity.layout import heading_height, share_room
 from playground.gui.pictures import offer_picture
 from playground.gui.theme import colours, look, px
 from playground.gui.widgets.basics import tip_text

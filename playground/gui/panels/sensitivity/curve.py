@@ -13,7 +13,7 @@ from playground.core.sensitivity.reasons import Verdict
 from playground.core.sensitivity.varying import quantity_of
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot
-from playground.gui.panels.sensitivity.parts import heading_height
+from playground.gui.panels.sensitivity.layout import heading_height
 from playground.gui.theme import colours, faded, number_text, px
 from playground.gui.typeset.text import Face, face, text_width, write
 from playground.gui.widgets.layers import Layer

@@ -6,10 +6,11 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from playground.core.controls import is_locked
 from playground.core.numbers import stepped
 from playground.core.scales import snapped, tick_spacing
-from playground.core.sensitivity.varying import categories_of, kind_of, step_of
+from playground.core.sensitivity.varying import categories_of, step_of
+from playground.core.sensitivity.wording import kind_of, titled
 from playground.core.structure import Ref
 from playground.gui.editor import Editor
-from playground.gui.panels.sensitivity.parts import heading_height, share_room, titled
+from playground.gui.panels.sensitivity.layout import heading_height, share_room
 from playground.gui.theme import colours, faded, px
 from playground.gui.typeset.text import face, text_width, write
 from playground.gui.widgets.axis import Axis

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
-from playground.gui.panels.sensitivity.parts import CHOICES, OutputChoice
+from playground.gui.panels.sensitivity.choosers import OutputChoice
+from playground.gui.panels.sensitivity.focus import CHOICES
 from playground.gui.panels.sensitivity.sweep import Sweep
 from playground.gui.panels.sensitivity.waterfall import Waterfall
 from playground.gui.theme import px

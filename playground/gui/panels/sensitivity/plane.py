@@ -11,21 +11,15 @@ from playground.core.network import Network
 from playground.core.scales import Span
 from playground.core.sensitivity.curves import differs_only_in, plot_span
 from playground.core.sensitivity.plane import Plane, mapped_pair, plane
-from playground.core.sensitivity.reasons import value_text, with_unit
-from playground.core.sensitivity.varying import output_in_focus, output_name
+from playground.core.sensitivity.varying import output_in_focus
+from playground.core.sensitivity.wording import output_name, titled, value_text, with_unit
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.follower import Follower
-from playground.gui.panels.sensitivity.parts import (
-    CHOICES,
-    SHOWN,
-    NameChoice,
-    OutputChoice,
-    beside_form,
-    quantity_options,
-    titled,
-)
+from playground.gui.panels.sensitivity.choosers import NameChoice, OutputChoice, quantity_options
+from playground.gui.panels.sensitivity.focus import CHOICES, SHOWN
+from playground.gui.panels.sensitivity.layout import beside_form
 from playground.gui.panels.sensitivity.plane_plot import PlanePlot
 from playground.gui.theme import look, number_text
 from playground.gui.widgets.basics import label

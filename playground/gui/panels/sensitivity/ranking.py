@@ -6,15 +6,17 @@ from PySide6.QtGui import QResizeEvent
 
 from playground.core.numbers import format_signed
 from playground.core.sensitivity.ranking import Measure, Ranking, rank
-from playground.core.sensitivity.reasons import value_text, verdict
-from playground.core.sensitivity.varying import categories_of, output_in_focus, output_name, quantity_of
+from playground.core.sensitivity.reasons import verdict
+from playground.core.sensitivity.varying import categories_of, output_in_focus, quantity_of
+from playground.core.sensitivity.wording import output_name, titled, value_text
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.panels.sensitivity.bar_chart import Bar
 from playground.gui.panels.sensitivity.bars import Bars
-from playground.gui.panels.sensitivity.parts import CHOICES, SHOWN, OutputChoice, titled
+from playground.gui.panels.sensitivity.choosers import OutputChoice
+from playground.gui.panels.sensitivity.focus import CHOICES, SHOWN
 from playground.gui.theme import look, px
 from playground.gui.widgets.basics import STRETCH, Choice, column, row, tip_text
 from playground.gui.widgets.caption import Caption

@@ -10,18 +10,19 @@ from playground.core.sensitivity.reasons import Verdict, verdict
 from playground.core.sensitivity.varying import (
     axis_groups,
     categories_of,
-    kind_of,
     output_bounds,
     output_in_focus,
     outputs_reached,
     steady_span,
 )
+from playground.core.sensitivity.wording import kind_of, titled
 from playground.core.structure import Ref
 from playground.gui.editor import Change, Editor
 from playground.gui.faults import reporting
 from playground.gui.follower import Follower
 from playground.gui.panels.sensitivity.curve import CurvePlot, Drawing
-from playground.gui.panels.sensitivity.parts import CHOICES, SHOWN, quantity_in_focus, share_room, titled
+from playground.gui.panels.sensitivity.focus import CHOICES, SHOWN, quantity_in_focus
+from playground.gui.panels.sensitivity.layout import share_room
 from playground.gui.theme import look, px
 from playground.gui.widgets.basics import row
 

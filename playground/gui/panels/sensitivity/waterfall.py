@@ -4,12 +4,12 @@ import numpy as np
 
 from playground.core.fields import Feature
 from playground.core.sensitivity.ranking import largest_first
-from playground.core.sensitivity.reasons import with_unit
+from playground.core.sensitivity.wording import with_unit
 from playground.core.structure import Node, Ref
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.bar_chart import Bar
 from playground.gui.panels.sensitivity.bars import Bars
-from playground.gui.panels.sensitivity.parts import neuron_in_focus
+from playground.gui.panels.sensitivity.focus import neuron_in_focus
 from playground.gui.theme import number_text, px
 from playground.gui.typeset.text import face, text_width
 
