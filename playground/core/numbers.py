@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from collections.abc import Callable
 from decimal import Decimal
 
 from playground.core.errors import Refusal
@@ -59,21 +60,31 @@ def _not_a_number(text: str) -> Refusal:
     return Refusal(f"{start} Try 0.5, −2, 1e-3 or 1/3.")
 
 
-def format_number(value: float, digits: int = DIGITS) -> str:
-    """At most `digits` significant digits, but a whole part stays whole: 235.1, 0.00407, 1234567."""
+def format_number(value: float, digits: int = DIGITS, whole_digits: int = 12) -> str:
+    """At most `digits` significant digits, but a whole part of up to `whole_digits` stays whole: 1234567."""
     if not math.isfinite(value):
         return OVERFLOW
     size = abs(value)
     text = f"{size:.{digits}g}"
     if "e" in text:
         mantissa, exponent = text.split("e")
-        if 0 < int(exponent) < 12:
+        if 0 < int(exponent) < whole_digits:
             text = f"{size:.0f}"
         elif exponent == "-05" and len(mantissa) <= 4:
             text = f"{Decimal(text):f}"
         else:
             text = f"{mantissa}e{int(exponent)}".replace("-", "−")
     return f"−{text}" if value < 0 else text
+
+
+def format_to_fit(value: float, digits: int, fits: Callable[[str], bool]) -> str:
+    """With fewer digits, down to two, where the usual ones do not fit. A number is rounded but never cut."""
+    text = format_number(value, digits)
+    for fewer in range(digits, 1, -1):
+        if fits(text):
+            break
+        text = min(text, format_number(value, fewer, whole_digits=0), key=len)
+    return text
 
 
 def format_signed(value: float, digits: int = DIGITS) -> str:

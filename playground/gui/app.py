@@ -29,6 +29,7 @@ def application(offscreen: bool = False) -> QApplication:
     if not isinstance(app, QApplication):
         if not offscreen and not has_display():  # Qt would abort, with no word that a beginner could use.
             raise Refusal(_NO_DISPLAY)
+        os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")  # Sharing out our small fills only slows them.
         app = QApplication(
             [
                 "network-playground",

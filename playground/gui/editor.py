@@ -87,6 +87,7 @@ class Notice:
     text: str
     problem: bool = True
     way_out: tuple[str, Callable[[], object]] | None = None  # A button's text, and what it does.
+    brief: bool = False
 
 
 class Editor(QObject):
@@ -233,6 +234,10 @@ class Editor(QObject):
         self, text: str, problem: bool = True, way_out: tuple[str, Callable[[], object]] | None = None
     ) -> None:
         self.noticed.emit(Notice(text, problem, way_out))
+
+    def confirm(self, text: str) -> None:
+        """Says that something was done. That soon stops being news, so it goes away by itself."""
+        self.noticed.emit(Notice(text, problem=False, brief=True))
 
     def _stage(self) -> Stage:
         from playground.core.explaining.walk import stage_at  # The first screen should not wait for it.

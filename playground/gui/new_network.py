@@ -10,6 +10,7 @@ from playground.core.activations import CURVES
 from playground.core.assembly import from_sizes
 from playground.core.document import Document
 from playground.core.errors import Refusal
+from playground.core.view import View
 from playground.gui.widgets.basics import STRETCH, Choice, button, column, label, row
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 class NewNetwork(QDialog):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
-        self._files = window.files
+        self._files, self._panel = window.files, window.editor.view.panel
         self.setWindowTitle("New network")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._sizes = QLineEdit("3, 2")
@@ -58,7 +59,7 @@ class NewNetwork(QDialog):
         except Refusal as refusal:
             self._problem.setText(str(refusal))
             return
-        if self._files.open_document(Document.of(network)):
+        if self._files.open_document(Document.of(network, view=View(panel=self._panel))):
             self.accept()
 
 

@@ -1,13 +1,14 @@
 """A problem or a piece of news, with its way out."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 
 from playground.gui.editor import Change, Editor, Notice
 from playground.gui.widgets.basics import button, label, menu_text, row, set_property
 
 _LONGEST = 500
+_BRIEF_MS = 6000
 
 
 class NoticeBar(QFrame):
@@ -24,15 +25,26 @@ class NoticeBar(QFrame):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.hide()
+        self._fading = QTimer(self, interval=_BRIEF_MS)
+        self._fading.timeout.connect(self._fade)
+        editor.closed.connect(self._fading.stop)
         editor.noticed.connect(self._show)
         editor.changed.connect(self._expire)
 
     def dismiss(self) -> None:
         self.notice = None
+        self._fading.stop()
         self.hide()
 
+    def _fade(self) -> None:
+        if not QApplication.mouseButtons():  # In mid-drag, that would move things under the pointer.
+            self.dismiss()
+
     def _show(self, notice: Notice) -> None:
+        self.dismiss()
         self.notice = notice
+        if notice.brief:
+            self._fading.start()
         self._text.setText(notice.text[:_LONGEST])
         self._way_out.setVisible(notice.way_out is not None)
         if notice.way_out:

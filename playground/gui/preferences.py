@@ -43,4 +43,5 @@ def recent_files() -> list[Path]:
 
 
 def add_recent(path: Path) -> None:
+    remember("folder", str(path.parent))
     remember("recent", [str(other) for other in dict.fromkeys([path, *recent_files()])][:_MOST_RECENT])

@@ -6,11 +6,11 @@ import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import cycle
 
 import numpy as np
 
 from playground.core.assembly import from_sizes
+from playground.core.controls import is_locked
 from playground.core.document import Document
 
 SIZES = {"S": (2, 4, 2, 1), "M": (2, 8, 8, 1), "L": (7, *[8] * 6, 1), "XL": (784, 32, 10)}
@@ -89,18 +89,29 @@ def window_on(work, panel=None):
 
 
 def edit_ms(window, repeats=60):
-    """From a key press in the inspector's first weight box to the repainted window."""
+    """From a key press in the inspector to the repainted window, on weights and values drawn at random."""
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
-    from PySide6.QtWidgets import QAbstractSpinBox
 
-    boxes = window.inspector.findChildren(QAbstractSpinBox)
-    box = next(box for box in boxes if box.accessibleName().startswith("Weight from"))
-    box.setFocus()
-    keys = cycle([Qt.Key.Key_Up] * 5 + [Qt.Key.Key_Down] * 5)
+    from playground.gui.widgets.quantity_box import QuantityBox
 
-    def edit():
-        QTest.keyClick(box, next(keys))
+    editor, generator, times = window.editor, np.random.default_rng(repeats), []
+    while len(times) < repeats:
+        key = editor.structure.key(generator.choice(np.flatnonzero(~editor.structure.is_bias)))
+        if is_locked(editor.view, key):
+            continue
+        editor.select([key])
+        editor.set_value(
+            key, float(f"{(editor.network.value(key) or 0.1) * generator.uniform(0.6, 1.4):.2g}")
+        )
+        box = next(box for box in window.inspector.findChildren(QuantityBox) if box.quantity == key)
+        window.inspector.ensureWidgetVisible(box)
+        box.setFocus()
         settle()
 
-    return median_ms(edit, repeats)
+        def edit(box=box):
+            QTest.keyClick(box, Qt.Key.Key_Up)
+            settle()
+
+        times += [median_ms(edit, 1, warm=False) for _ in range(4)]
+    return statistics.median(times)

@@ -15,7 +15,8 @@ def stale_area(window):
     _paint_what_is_due()
     shown = _on_screen(window)
     for item in window.canvas.scene().items():
-        item.update()
+        if getattr(item, "_curved", True):  # Qt shifts a straight line's dashes with the part painted.
+            item.update()
     for widget in window.findChildren(QWidget):
         for part in vars(widget).values():
             if isinstance(part, KeptLayers):

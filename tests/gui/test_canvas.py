@@ -306,3 +306,22 @@ def test_a_heat_maps_label_survives_a_change_of_detail(open_window):
         assert isinstance(window.canvas.drawing, detail)
     assert all(item.scene() for item in window.canvas.drawing.items())
     window.editor.select([])  # Qt warned here, which fails a test.
+
+
+@pytest.mark.parametrize("size", [(230, 400), (330, 260), (520, 300)])
+def test_blocks_keep_the_output_in_sight(open_window, size):
+    window = open_window(from_sizes([40, 8, 8, 1]))
+    window.canvas.setFixedSize(*size)
+    QApplication.processEvents()
+    assert isinstance(window.canvas.drawing, Blocks)
+    output = window.canvas.drawing.rect_of(window.editor.structure.outputs[0].id)
+    assert window.canvas.viewport().rect().contains(window.canvas.mapFromScene(output).boundingRect())
+
+
+def test_a_slider_let_go_at_its_end_gains_room(open_window):
+    window = open_window(playground.dense([[[0.5]]]))
+    slider, reached = named(window, "Weight from x to y slider"), []
+    for _ in range(3):
+        drag(slider, slider.rect().center(), QPoint(slider.width(), 5))
+        reached.append(window.document.network.values[0])
+    assert reached == [1, 1.5, 2]

@@ -139,3 +139,17 @@ def test_steps_suit_the_value_and_retrace_exactly(window, start, after_three):
         for _ in range(3):
             QTest.keyClick(box, key)
         assert weight(window) == expected
+
+
+@pytest.mark.parametrize("value", [-299173068591.0, -1.23456789e-12, -0.00123456789, 1 / 3])
+@pytest.mark.parametrize("digits", ["6", "16"])
+def test_a_number_too_long_for_its_box_is_rounded_and_not_cut(open_window, value, digits):
+    window = open_window(playground.dense([[[value]]]), size=(1024, 768))
+    window.appearance.choose("digits", digits)
+    QApplication.processEvents()
+    box = named(window, WEIGHT)
+    assert box.fontMetrics().horizontalAdvance(box.text()) < box.lineEdit().width()
+    assert float(box.text().replace("−", "-")) == pytest.approx(value, rel=0.01, abs=0)
+    box.setFocus()
+    press(window, "Return")
+    assert weight(window) == value

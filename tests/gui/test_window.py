@@ -26,8 +26,9 @@ from PySide6.QtWidgets import (
 
 import playground
 from playground.formats.examples import example_ids
+from playground.gui import notice_bar, warm_up
 from playground.gui.actions import COMMANDS
-from playground.gui.panels import PANELS
+from playground.gui.panels import PANELS, Panel
 from playground.gui.theme import THEMES
 from tests.gui.driving import LEFT, named, notice, on_canvas, press, type_into
 
@@ -265,3 +266,29 @@ def test_a_panel_shown_by_a_change_knows_of_that_change(open_window):
     window.files.open_document(replace(other, view=replace(other.view, panel="data")))
     (table,) = window.panels.current.findChildren(QTableView)
     assert [heading.title for heading in table.model().headings if heading.kind == "input"] == ["Toes"]
+
+
+def test_panels_are_made_in_quiet_moments_and_then_nothing_runs(open_window, qtbot, monkeypatch):
+    monkeypatch.setattr(warm_up, "_QUIET_MS", 1)
+    monkeypatch.setattr(warm_up.gc, "freeze", lambda: None)
+    window = open_window("one-weight")
+    before = window.document
+    with qtbot.waitSignal(warm_up.WarmUp(window.panels).destroyed, timeout=60_000):
+        pass
+    made = window.findChildren(Panel)
+    assert len(made) == len(PANELS)
+    assert not any(panel.isVisible() for panel in made)
+    assert not any(timer.isActive() for timer in window.findChildren(QTimer))
+    assert window.document == before
+
+
+def test_a_confirmation_goes_away_but_a_problem_stays(open_window, qtbot, monkeypatch):
+    monkeypatch.setattr(notice_bar, "_BRIEF_MS", 20)
+    window = open_window("one-weight")
+    press(window, "Ctrl+Shift+C")
+    assert "clipboard" in notice(window)
+    qtbot.waitUntil(lambda: not notice(window))
+    window.editor.confirm("Saved.")
+    window.editor.notify("Something is wrong.")
+    qtbot.wait(80)
+    assert notice(window) == "Something is wrong."

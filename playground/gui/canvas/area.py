@@ -72,7 +72,7 @@ class CanvasArea(Follower):
         metrics, room = self._legend.fontMetrics(), self._legend.width()
         while ". " in text and metrics.horizontalAdvance(text) > room:  # Whole sentences go first.
             text = text.rpartition(". ")[0] + "."
-        self._legend.setText(text)
+        self._legend.setText(text if metrics.horizontalAdvance(text) <= room else "")
 
     def _show_row(self) -> None:
         data, current = self.editor.document.data, self.editor.current_row

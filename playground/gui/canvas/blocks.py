@@ -68,10 +68,13 @@ class Blocks:
         room = room.expandedTo(self.least_size())
         cell_width, cell_height = READABLE_CELL
         heights = [min(room.height() - _TOP - _BOTTOM, len(b.cells) * (cell_height + 8)) for b in self.layers]
-        widths = [
-            float(_STRIP if h / len(b.cells) < cell_height else cell_width + 8)
-            for b, h in zip(self.layers, heights, strict=True)
+        spare, widths = room.width() - self.least_size().width(), [float(_STRIP)] * len(self.layers)
+        readable = [
+            at for at, block in enumerate(self.layers[:-1]) if heights[at] >= cell_height * len(block.cells)
         ]
+        if len(readable) * (cell_width + 8 - _STRIP) <= spare:
+            for at in readable:
+                widths[at] = cell_width + 8
         widths[-1] = _OUTPUT_STRIP
         spare = room.width() - self._fixed_width() - sum(width - _STRIP for width in widths[:-1])
         if shape := self.structure.image_shape:

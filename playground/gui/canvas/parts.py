@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from playground.core.numbers import format_number
+from playground.core.numbers import format_number, format_to_fit
 from playground.core.structure import Key, Ref
 from playground.gui.editor import Change
 from playground.gui.theme import faded, fixed_font, is_figures, look
@@ -75,13 +75,12 @@ def name_lines(name: str, width: float) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _fitted(value: float, width: float, bold: bool, most: int) -> str:
-    text = usual = format_number(value, most)
-    for digits in range(most - 1, 1, -1):
-        if width_of(text, TEXT, bold) > 1.1 * width and len(short := format_number(value, digits)) + 1 < len(
-            usual
-        ):
-            text = f"≈{short}"
-    return text
+    def fits(text: str) -> bool:
+        return width_of(text if text == usual else f"≈{text}", TEXT, bold) <= 1.1 * width
+
+    usual = format_number(value, most)
+    short = format_to_fit(value, most, fits)
+    return f"≈{short}" if len(short) + 1 < len(usual) else usual
 
 
 def fitted_number(value: float, width: float, bold: bool = True) -> str:

@@ -19,6 +19,7 @@ from playground.gui.theme import look
 AnyDrawing: TypeAlias = Cards | Tiles | Blocks
 
 _SMALLEST_SCALE = 0.68  # Below this, text is too small to read and the next level takes over.
+_SMALLEST_WITH_MAPS = 0.55  # Maps can be read when their names no longer can.
 _LARGEST_SCALE = 1.8
 _MOST_CARD_PARAMETERS, _MOST_TILE_WEIGHTS, _MOST_GRAPH_NODES = 450, 1500, 200
 _MOST_CARD_WEIGHTS_WITH_MAPS = 8
@@ -60,7 +61,7 @@ class NetworkScene(QGraphicsScene):
         drawing = self._choose()
         fitting = self._fitting(drawing)
         if isinstance(drawing, Blocks):  # Zooming gives its cells more room, and leaves its text alone.
-            self.scale = min(max(fitting, _SMALLEST_SCALE), look().zoom) * min(zoom, 1)
+            self.scale = min(max(fitting, _SMALLEST_WITH_MAPS), look().zoom) * min(zoom, 1)
             drawing.arrange(room * zoom / self.scale)
         else:
             fitting = min(fitting, max(look().zoom, 0.75 * fitting))  # Spare room goes first to the gaps.
@@ -104,7 +105,8 @@ class NetworkScene(QGraphicsScene):
         for forms in levels:
             for name, make in forms.items():
                 drawing = self._made(name, make)
-                if self._fitting(drawing) * zoom < _SMALLEST_SCALE:
+                smallest = _SMALLEST_WITH_MAPS if maps and name == "tiles 1" else _SMALLEST_SCALE
+                if self._fitting(drawing) * zoom < smallest:
                     break
                 readable.append((self._fitting(drawing) * zoom * drawing.magnified * TEXT, drawing))
                 if readable[-1][0] >= (look().smallest or _SMALLEST_SCALE * TEXT * look().zoom):

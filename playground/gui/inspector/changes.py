@@ -32,7 +32,7 @@ def summary(document: Document) -> str:
         if isinstance(quantity, tuple) or not structure.field(quantity).categories:
             before, now = document.start_value(quantity), document.value(quantity)
             return f"{text}: {number_text(before)} → {number_text(now)}"
-    return f"{text} changed" if text else ""
+    return f"{text} changed" if text and "," not in text else text
 
 
 class Changes(Follower):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from playground.gui.theme import colours, font, px
+from playground.gui.theme import colours, font, is_figures, px
 from playground.gui.widgets.basics import tip_text
 
 _TALL = QRect(0, 0, 1000, 10_000)
@@ -27,7 +27,7 @@ class Caption(QLabel):
 
     @property
     def _face(self) -> QFont:
-        return font(13, bold=True) if self._strong else font(12)
+        return font(13 if self._strong else 12, self._strong, is_figures(self._text))
 
     def text(self) -> str:
         return self._text

@@ -4,15 +4,18 @@ import math
 import re
 
 from PySide6.QtCore import QEvent, QLocale, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QSizePolicy
 
 from playground.core.errors import Refusal
-from playground.core.numbers import Stepper, format_number, parse_number
+from playground.core.numbers import Stepper, format_number, format_to_fit, parse_number
+from playground.gui.faults import reporting
 from playground.gui.theme import look, px
 from playground.gui.widgets.basics import set_property
 from playground.gui.widgets.hint import hide_hint, show_hint
 
+_ALWAYS_FITS = 4  # Characters.
+_TEXT_MARGINS = 4  # Pixels that a line edit keeps free.
 _UNFINISHED = re.compile(
     r"(.*/)?\s*([-+−]?[.,]?|.*[\d.,][eE][-+−]?)|.*/\s*[-+−]?0[.,]?0*|[-+−]?\d+([ ,]\d{3})*[ ,]\d{0,2}"
 )
@@ -166,6 +169,16 @@ class NumberBox(QAbstractSpinBox):
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
             self.finished.emit()
 
+    @reporting
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.setValue(self._value)
+
+    @reporting
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.setValue(self._value)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():
             super().wheelEvent(event)
@@ -221,7 +234,7 @@ class NumberBox(QAbstractSpinBox):
 
     def _show(self) -> None:
         edit = self.lineEdit()
-        text = "" if math.isnan(self._value) else format_number(self._value, self._digits())
+        text = "" if math.isnan(self._value) else format_to_fit(self._value, self._digits(), self._fits)
         if text != edit.text():
             all_selected = edit.hasSelectedText() and edit.selectedText() == edit.text()
             edit.setText(text)
@@ -229,6 +242,11 @@ class NumberBox(QAbstractSpinBox):
                 edit.selectAll()
             elif not self.hasFocus():
                 edit.setCursorPosition(0)
+
+    def _fits(self, text: str) -> bool:
+        if len(text) <= _ALWAYS_FITS or not self.isVisible():
+            return True
+        return self.fontMetrics().horizontalAdvance(text) <= self.lineEdit().width() - _TEXT_MARGINS
 
     def _digits(self) -> int:
         """A number that someone typed is shown whole; a computed one is rounded."""

@@ -472,3 +472,26 @@ def test_the_rate_offered_after_diverging_suits_large_inputs(open_window, qtbot)
     before = score(window.document).train.loss
     assert play(qtbot, window, 200).playing
     assert score(window.document).train.loss < before / 100
+
+
+def test_the_landscape_forgets_the_range_of_a_run_that_blew_up(open_window, qtbot):
+    window = open_window("overshoot")
+    plot = named(window, "Error landscape")
+    first = plot.ranges
+    for going_back in (lambda: push(window, "Rewind"), lambda: press(window, "PgDown")):
+        push(window, "One update", 12)
+        assert plot.ranges[0][1] > 10 * first[0][1]
+        going_back()
+        qtbot.waitUntil(lambda: plot.ranges[0][1] < 5 and plot.ranges[1][1] < 100)
+
+
+def test_every_nodes_map_follows_an_edit(open_window):
+    window = open_window(patterned())
+    key = window.editor.structure.key(0)
+
+    def maps(of):
+        return [item.thumbnail.pixmap().toImage() for item in of.canvas.drawing.nodes.values()]
+
+    before = maps(window)
+    window.editor.set_value(key, 3.0)
+    assert maps(window) == maps(open_window(window.document)) != before

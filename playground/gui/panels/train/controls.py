@@ -145,7 +145,9 @@ class Figures(QWidget):
             ("Test", score.test, self._test, self._lines[1]),
         ):
             text.setText(
-                f"{title} {'≈ ' * marks.estimated}{format_number(marks.loss, digits)}" if marks else ""
+                f"{title} {'≈ ' * marks.estimated}{format_number(marks.loss, digits, whole_digits=6)}"
+                if marks
+                else ""
             )
             text.setVisible(marks is not None)
             line.setVisible(marks is not None)

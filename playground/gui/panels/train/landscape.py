@@ -52,6 +52,7 @@ class Landscape(QWidget):
         self.spans: list[Span] = []
         self._wanted: list[Span] = []
         self._subject: tuple[object, ...] = ()  # What the ranges were chosen for.
+        self._updates = 0
         self._ground: tuple[object, ...] = ()  # What the heights are being worked out for.
         self._ground_spans: list[Span] = []
         self._image: QImage | None = None
@@ -80,8 +81,9 @@ class Landscape(QWidget):
             self.plot.redraw()
             return
         indices = [document.structure.index(key) for key in keys]
-        subject = (keys, task, document.start)
-        if subject != self._subject:
+        subject = (keys, task, document.start, self._editor.history)  # Each opening has a new history.
+        went_back, self._updates = self._trainer.updates < self._updates, self._trainer.updates
+        if subject != self._subject or went_back:
             self._list_weights(keys)
             if keys != self.keys:
                 self.heights = None
