@@ -1,9 +1,7 @@
 """The one row of controls under the canvas while presenting."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QBoxLayout, QMenu, QPushButton, QWidget
@@ -138,8 +136,8 @@ class PresentStrip(Follower):
         page = current_page(self.editor.document)
         if page and page.goal and page.goal.about_output and not view.selection:
             view = replace(view, selection=(page.goal.output,)).within(structure)
-        others: Iterable[Ref] = chain(structure.column, map(structure.key, range(len(structure.sources))))
-        candidates = chain([view.quantity(structure)], islice(others, _MOST_SEARCHED))
+        parameters = map(structure.key, range(min(len(structure.sources), _MOST_SEARCHED)))
+        candidates: list[Ref] = [view.quantity(structure), *parameters, *structure.column]
         return next((ref for ref in candidates if not is_locked(view, ref)), None)
 
     def _short_name(self, quantity: Ref) -> str:

@@ -139,3 +139,11 @@ def test_the_strip_offers_a_weight_that_leads_to_the_goal(present):
     push(window, "Next")
     enter(window, "Weight from Share of games won to Win", 1)
     assert page_is_done(window)
+
+
+def test_the_strip_offers_the_bias_when_only_that_can_mend_the_rows(present):
+    window = present("nand")
+    for _ in range(3):
+        push(window, "Next")
+    enter(window, "Bias of Either", -1)
+    assert page_is_done(window)
