@@ -48,7 +48,7 @@ def _open_at_once(window: "Window", path: Path, read: Reader) -> bool:
         return False  # The preview names the cause, beside the settings that can mend it.
     except Cancelled:
         return True
-    if window.files.open_document(document):
+    if window.files.open_document(document) and not _warn_of_slips(window.editor):
         target = quoted(document.structure.targets[0].name)
         way_out = ("Change…", partial(open_table, window, path))
         window.editor.notify(
@@ -63,14 +63,15 @@ def _use(window: "Window", document: "Document", is_new: bool) -> None:
         used = window.files.open_document(document)
     else:
         used = editor.apply(document, "Open table", view=replace(editor.view, panel="data"))
-    if not used:
-        return
-    rows, warning = stray_targets(document)
+    if used and not _warn_of_slips(editor) and (notes := _notes_in_brief(document)):
+        editor.confirm(notes)  # The preview has shown them, so this need not stay.
+
+
+def _warn_of_slips(editor: "Editor") -> bool:
+    rows, warning = stray_targets(editor.document)
     if warning:
-        way_out = f"Leave out {counted(len(rows), 'row')}", partial(_leave_out, editor)
-        editor.notify(warning, False, way_out)
-    elif notes := _notes_in_brief(document):
-        editor.notify(notes, problem=False)
+        editor.notify(warning, False, (f"Leave out {counted(len(rows), 'row')}", partial(_leave_out, editor)))
+    return bool(warning)
 
 
 def _leave_out(editor: "Editor") -> None:
@@ -83,7 +84,4 @@ def _notes_in_brief(document: "Document") -> str:
     notes = data_notes(document)
     if len(notes) < 3:
         return " ".join(notes)
-    return (
-        stray_targets(document)[1]
-        or f"The Data panel has {len(notes)} notes on what was left out or filled in."
-    )
+    return f"The Data panel has {len(notes)} notes on what was left out or filled in."

@@ -10,6 +10,7 @@ import pytest
 
 from playground.core.errors import Refusal
 from playground.formats.tables import Options, clean_csv, read_table
+from playground.formats.tables.old_excel import sheet_sizes
 from tests.formats.awkward import FUZZ
 
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -49,9 +50,9 @@ def xlsx(folder, **sheets):
     return zipped(folder / "book.xlsx", parts)
 
 
-def ods(folder, repeats):
+def ods(folder, repeats, text=""):
     value = 'office:value-type="float" office:value="1.5"'
-    cell = f'<table:table-cell {value} table:number-columns-repeated="{repeats}"/>'
+    cell = f'<table:table-cell {value} table:number-columns-repeated="{repeats}">{text}</table:table-cell>'
     rows = f'<table:table-row table:number-rows-repeated="{repeats}">{cell}</table:table-row>'
     rows += '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
     parts = {
@@ -86,6 +87,18 @@ def test_the_size_limit_holds_after_unpacking(tmp_path, monkeypatch):
     monkeypatch.setattr("playground.core.limits.MAX_FILE_BYTES", 1_000_000)
     with pytest.raises(Refusal, match="limit of 1 MB"):
         read_table(zipped(tmp_path / "bomb.xlsx", {"xl/a.xml": bytes(2_000_000)}))
+
+
+def test_a_text_counts_once_for_each_cell_that_shows_it(tmp_path):
+    long, cell = "ab" * 16_000, '<c t="s"><v>1</v></c>'
+    parts = {
+        "xl/worksheets/a.xml": f"<sheetData>{cell * 7000}</sheetData>",
+        "xl/sharedStrings.xml": f"<sst><si/><si><t>{long}</t></si></sst>",
+    }
+    for path in zipped(tmp_path / "long.xlsx", parts), ods(tmp_path, 100, f"<text:p>{long}</text:p>"):
+        with pytest.raises(Refusal, match="200 MB"):
+            read_table(path)
+    assert list(sheet_sizes(OLD.read_bytes())) == [(6, 3, len("Spring termPupilHoursPassedZoëBenCy"))]
 
 
 def test_a_damaged_workbook_gives_a_table_or_a_refusal(tmp_path):
