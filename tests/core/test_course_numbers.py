@@ -56,11 +56,12 @@ STATED = {
     ("marathon", 4): lambda s: [round(s.page.goal.value - s.out(), 1), s.row[2]],
     ("win", 2): lambda s: [s.network.values[1], -s.result.products[1], Screen("win", 1).out()],
     ("three-outputs", 2): lambda s: [*s.row, s.network.values[2], s.out(output=2)],
-    ("jogging", 3): lambda s: s.result.products[:3],
+    ("jogging", 3): lambda s: [s.row[2], s.result.products[3:6].max(), s.out(output=1)],
     ("stacked", 2): lambda s: [*s.result.outputs[3:6], s.out(output=1)],
     ("stacked", 4): lambda s: [s.network.values[3]],
     ("chance", 2): lambda s: [s.out()],
     ("chance", 3): lambda s: [s.result.sums[-1]],
+    ("chance", 4): lambda s: [s.network.values[1], -s.network.values[1] / s.network.values[0], *s.row],
     ("nand", 2): lambda s: [s.result.sums[-1], s.out()],
     ("xor", 2): lambda s: [*s.result.outputs[2:], *s.network.values[-2:]],
     ("xor", 3): lambda s: [s.result.sums[3]],
@@ -151,6 +152,11 @@ def test_mass_alone_confuses_adelie_with_chinstrap():
     counts = score(fit(Screen("penguins", 5).document)).train.confusion()
     pairs = np.triu(counts + counts.T, 1)
     assert np.unravel_index(pairs.argmax(), pairs.shape) == (0, 1)
+
+
+def test_the_network_is_sure_of_the_emperor_penguin():
+    screen = Screen("penguins", 6)
+    assert screen.network.predict(screen.row).max() > 0.95
 
 
 def test_two_hidden_neurons_cannot_fence_in_the_circle():
