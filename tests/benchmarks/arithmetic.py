@@ -9,7 +9,7 @@ import playground
 from playground.core.view import View, Walk
 from tests.benchmarks.measuring import Figure, command_ms, edit_ms, median_ms, settle, window_on, workload
 
-_TARGETS = {"S": 5, "L": 16, "XL": 33}
+_TARGETS = {"S": 5, (4, 5, 5, 1): 5, "L": 16, "XL": 33}
 
 
 def _with_target(name):
@@ -31,7 +31,7 @@ def _step_ms(window):
 
 def measure():
     for name, target in {**_TARGETS, (784, 320, 10): None}.items():
-        title = name if target else "784-320-10"
+        title = name if isinstance(name, str) else "-".join(map(str, name))
         with window_on(_with_target(name), "arithmetic") as window:
             for mode in ("terms", "matrix", "backward"):
                 window.editor.set_view(View(panel="arithmetic", options={"arithmetic.show": mode}))

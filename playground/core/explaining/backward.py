@@ -150,13 +150,8 @@ class Backward:
 
     def _output_and_target(self, node: Node) -> tuple[Number, Number]:
         target = float(self.update.targets[self.structure.place[node.id] - len(self.structure.nodes), 0])
-        scaled = is_scaled(node)
-        return self.forward.value(node), Number(
-            "target, scaled" if scaled else "target",
-            target,
-            node.id,
-            Slot("target", node.id) if scaled else None,
-        )
+        name, slot = ("target, scaled", Slot("target", node.id)) if is_scaled(node) else ("target", None)
+        return self.forward.value(node), Number(name, target, node.id, slot)
 
     def _blame(self, node: Node) -> Equation:
         blame = self._number("blame", node)
@@ -173,10 +168,8 @@ class Backward:
                 terms.append(Term.alone(Number(f"{name} (off)", 0.0, key)))
                 continue
             kind = "delta" if "delta" in backward_kinds(self.structure, fed, self._direct) else "blame"
-            numbers = (
-                self._number(kind, fed, f"{name} {kind}"),
-                Number("weight", float(network.values[index]), key),
-            )
+            weight = Number("weight", float(network.values[index]), key)
+            numbers = self._number(kind, fed, f"{name} {kind}"), weight
             terms.append(Term(TIMES, numbers, Number(f"from {name}", value, key, Slot("share", key)), key))
         values = self._shares(node)[1]
         terms += rest_of(values, np.arange(len(terms)), Slot("shares", node.id))
@@ -235,10 +228,8 @@ class Backward:
             parts = (self.update.blame * (self.update.outputs if weighted else 1))[-len(outputs) :, 0]
             pool = Number("pooled blame", float(parts.sum()), None, Slot("pool"))
         counted = np.flatnonzero(~np.isnan(self._targets))
-        shown, blame = (
-            largest(np.ones(len(counted))),
-            _TWICE if self._doubled else Form("({0} − {1})", MINUS.work),
-        )
+        shown = largest(np.ones(len(counted)))
+        blame = _TWICE if self._doubled else Form("({0} − {1})", MINUS.work)
         form = Form(blame.pattern + " × {0}", lambda y, t: blame.work(y, t) * y) if weighted else blame
         terms = []
         for place in counted[shown].tolist():
@@ -276,13 +267,9 @@ class Backward:
 
         subject = "New weight" if source else "New bias"
         if not update.free[index]:
-            reason = (
-                "Frozen" if key in network.frozen else "Locked" if network.active[index] else "Switched off"
-            )
-            return [
-                first,
-                Equation(subject, (Term(ALONE, (old,), None, key),), new, note=f"{reason}, so it stays"),
-            ]
+            reason = "Locked" if network.active[index] else "Switched off"
+            note = f"{'Frozen' if key in network.frozen else reason}, so it stays"
+            return [first, Equation(subject, (Term(ALONE, (old,), None, key),), new, note=note)]
         numbers = (old, Number("rate", settings.rate), gradient)
         term = Term(_DESCEND, numbers, None, key)
         if settings.method == "adam":

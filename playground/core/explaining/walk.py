@@ -45,9 +45,8 @@ class Step:
 
     @cached_property
     def backward(self) -> "Backward":
-        from playground.core.explaining.backward import (
-            Backward,  # The first screen does not wait for training.
-        )
+        # The first screen does not wait for training.
+        from playground.core.explaining.backward import Backward
 
         return Backward(self.document, self.forward, self.view)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from playground.core.arrays import Flags, Floats
 from playground.core.engine import Result
-from playground.core.sensitivity.varying import entries, spread
+from playground.core.sensitivity.varying import entries, spread, tied_to
 from playground.core.structure import Node, Ref, Structure
 
 _PIECEWISE = ("linear", "relu", "leaky_relu", "step")
@@ -85,14 +85,9 @@ class Paths:
 
 @lru_cache(maxsize=4)  # An edit seldom opens or closes a way.
 def _on_way(structure: Structure, starts: tuple[int, ...], end_id: int, links: bytes) -> list[Node]:
-    live, leads, end = (
-        np.frombuffer(links, bool),
-        np.zeros(len(structure.nodes) + 1, bool),
-        structure.node(end_id),
-    )
-    leads[
-        [structure.place[node.id] for node in (structure.outputs if end.activation.curve.joint else [end])]
-    ] = True
+    live, end = np.frombuffer(links, bool), structure.node(end_id)
+    leads = np.zeros(len(structure.nodes) + 1, bool)
+    leads[[structure.place[node.id] for node in tied_to(structure, end)]] = True
     for span in reversed(structure.layer_spans[1:]):
         leads[structure.source_places[span][leads[structure.destination_places[span]] & live[span]]] = True
     on_way = leads[:-1] & spread(structure, list(starts), live)

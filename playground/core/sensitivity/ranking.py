@@ -10,7 +10,7 @@ import numpy as np
 from playground.core import engine
 from playground.core.arrays import Flags, Floats, Ints
 from playground.core.engine import Result
-from playground.core.sensitivity.varying import sweep
+from playground.core.sensitivity.varying import sweep, tied_to
 from playground.core.slopes import Slopes
 from playground.core.structure import Key, Structure
 
@@ -64,7 +64,7 @@ def largest_first(values: Floats) -> Ints:
 
 @lru_cache(maxsize=2)
 def _serving(structure: Structure, output: int) -> Flags:
-    ends = structure.outputs if structure.outputs[0].activation.curve.joint else [structure.outputs[output]]
+    ends = tied_to(structure, structure.outputs[output])
     return structure.leading_to(node.id for node in ends)[structure.destination_places]
 
 

@@ -1,6 +1,6 @@
 """What the outputs would be if one or two numbers were different, and which outputs those numbers reach."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -68,6 +68,11 @@ def entries(structure: Structure, quantity: Ref) -> list[int]:
     ]
 
 
+def tied_to(structure: Structure, output: Node) -> Sequence[Node]:
+    """The outputs whose sums make this one: all of them, under softmax."""
+    return structure.outputs if output.activation.curve.joint else [output]
+
+
 def spread(structure: Structure, places: list[int], links: Flags, passable: Flags | None = None) -> Flags:
     """For each node, whether a change at these places gets through it, along the parameters in `links`."""
     reached = np.zeros(len(structure.nodes) + 1, bool)
@@ -75,9 +80,8 @@ def spread(structure: Structure, places: list[int], links: Flags, passable: Flag
     open_nodes = np.append(np.ones(len(structure.nodes), bool) if passable is None else passable, False)
     reached &= open_nodes
     for span in structure.layer_spans[1:]:
-        reached[structure.destination_places[span][reached[structure.source_places[span]] & links[span]]] = (
-            True
-        )
+        carrying = reached[structure.source_places[span]] & links[span]
+        reached[structure.destination_places[span][carrying]] = True
         reached &= open_nodes
     outputs = slice(-1 - len(structure.outputs), -1)
     if structure.outputs[0].activation.curve.joint and reached[outputs].any():

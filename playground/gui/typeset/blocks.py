@@ -17,7 +17,7 @@ class Style:
     small: int  # Of names and notes.
     digits: int
     compact: bool = False  # Results share a line with the products.
-    ledger: bool = True  # A sum too wide for one line may be set as a list.
+    ledger: bool = True  # What is too wide for one line may be broken, and a sum set as a list.
     tight: bool = False  # Lines stand as close as they can.
     boxed: frozenset[Slot] = frozenset()  # Answers that stand in a box.
     paper: bool = False  # Covered numbers are gaps to write in.

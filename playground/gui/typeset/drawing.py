@@ -61,7 +61,7 @@ class Drawing(NamedTuple):
                 text.paint(painter, x, baseline)
 
 
-def paint_rounded(painter: QPainter, area: QRectF, colour: str, radius: float) -> None:
+def paint_rounded(painter: QPainter, area: QRectF, colour: str | QColor, radius: float) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(colour))
     painter.drawRoundedRect(area, radius, radius)

@@ -41,6 +41,8 @@ def set_in_line(equation: Equation, room: float, style: Style, named: bool = Tru
         cells += [equals, *cells_of(terms[0], style, False, named, free)]
     if len(terms) <= 1 and width_of(cells := cells + ending) <= room:
         lines: list[list[_Run]] = [[(cells, None)]]
+    elif named and not style.ledger:  # Smaller type reads better than a broken line.
+        return Block(width=width_of(cells))
     else:
         runs = [*_runs(equation, room, style, named), (ending, None)]
         if subject.width + width_of(runs[0][0]) <= room:

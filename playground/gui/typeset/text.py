@@ -1,7 +1,7 @@
 """One line of text, measured once and quick to paint again.
 
-Shaping is most of the cost of text. Words outlive an edit, so their shapes are kept. Text with a decimal
-in it does not, so its characters simply stand side by side.
+Shaping is most of the cost of text, so the shapes of what lasts are kept. Text with a decimal in it seldom
+lasts, so it is not shaped: its characters simply stand side by side.
 """
 
 import math
@@ -37,13 +37,21 @@ def face(size: float, bold: bool = False) -> Face:
 
 
 class Text:
-    def __init__(self, words: str, face: Face, width: float) -> None:
-        self.words, self.face, self.width = words, face, width
+    def __init__(self, words: str, face: Face) -> None:
+        self.words, self.face, self._unshaped = words, face, "." in words and is_figures(words)
+        if self._unshaped:
+            self.font, self.width = face.figure_font, sum(map(face.advance, words))
+        else:
+            self.font, self.width = face.font, face.metrics.horizontalAdvance(words)
 
     def paint(self, painter: QPainter, x: float, baseline: float) -> None:
         """With the painter's pen."""
-        painter.setFont(self.face.font)
-        painter.drawStaticText(QPointF(x, baseline - self.face.ascent), self._shape)
+        painter.setFont(self.font)
+        baseline += 0.1  # At a scale of 125%, the two ways below would round half a pixel differently.
+        if self._unshaped:
+            painter.drawText(QPointF(x, baseline), self.words)
+        else:
+            painter.drawStaticText(QPointF(x, baseline - self.face.ascent), self._shape)
 
     @cached_property
     def _shape(self) -> QStaticText:
@@ -52,17 +60,7 @@ class Text:
         return shape
 
 
-class _Figures(Text):
-    def paint(self, painter: QPainter, x: float, baseline: float) -> None:
-        painter.setFont(self.face.figure_font)
-        painter.drawText(QPointF(x, baseline), self.words)
-
-
-@lru_cache(maxsize=2048)
-def measured(words: str, face: Face) -> Text:
-    if "." in words and is_figures(words):
-        return _Figures(words, face, sum(map(face.advance, words)))
-    return Text(words, face, face.metrics.horizontalAdvance(words))
+measured = lru_cache(maxsize=2048)(Text)
 
 
 def text_width(words: str, face: Face) -> float:
@@ -83,10 +81,8 @@ def write(painter: QPainter, room: QRectF, words: str, face: Face, colour: str, 
 @lru_cache(maxsize=128)
 def shortened(text: Text, room: int) -> Text:
     """A number goes whole or not at all, since part of one reads as another."""
-    face = text.face
-    metrics = QFontMetricsF(face.figure_font) if isinstance(text, _Figures) else face.metrics
-    words = metrics.elidedText(text.words, Qt.TextElideMode.ElideMiddle, room)
-    return measured(_CUT_NUMBER.sub("…", words) if "." in text.words else words, face)
+    words = QFontMetricsF(text.font).elidedText(text.words, Qt.TextElideMode.ElideMiddle, room)
+    return measured(_CUT_NUMBER.sub("…", words) if "." in text.words else words, text.face)
 
 
 @lru_cache(maxsize=256)

@@ -25,7 +25,7 @@ def worksheet_pdf(document: Document) -> bytes:
 
 def export_worksheet(window: "Window") -> None:
     dialog = WorksheetDialog(window.editor.snapshot(), window)
-    dialog.accepted.connect(lambda: window.editor.notify(f"Saved {dialog.saved_as}.", problem=False))
+    dialog.accepted.connect(lambda: window.editor.confirm(f"Saved {dialog.saved_as}."))
     dialog.open()
 
 

@@ -327,3 +327,10 @@ def test_checking_an_output_backward_starts_at_the_error_and_keeps_the_focus_whe
     assert QApplication.focusWidget().accessibleName() == "Your answer for Error"
     QTest.mouseClick(named(window, "Check my working"), LEFT)
     assert panel.sheet.hasFocus()
+
+
+def test_type_gets_smaller_before_a_result_is_parted_from_its_working(alone):
+    panel = alone(exercise(), (606, 230), walk=Walk(position=18))
+    first = panel.sheet.page.blocks[0][1]
+    baselines = {text.words: y for _, y, text, _ in first.marks}
+    assert baselines["Gradient (from h1)"] == baselines["−0.0640362"]

@@ -107,23 +107,15 @@ class Content:
             group = _group_of(step.equations, step.stop)
             return [*group, _MEANINGS[step.stop.kind]]
         if self.mode == "terms":
-            return (
-                self.forward.neuron(node)
-                if step
-                else [*self._inputs(), *self.forward.neuron(node, self.selected)]
-            )
-        from playground.core.explaining.backward import (  # Not needed for the first screen.
-            Backward,
-            has_target,
-        )
+            if step:
+                return self.forward.neuron(node)
+            return [*self._inputs(), *self.forward.neuron(node, self.selected)]
+        from playground.core.explaining import backward as going_back  # Not needed for the first screen.
 
-        if not has_target(self.editor.document):
+        if not going_back.has_target(self.editor.document):
             return [_NO_TARGET]
-        backward = (
-            self.step.backward
-            if self.step
-            else Backward(self.editor.document, self.forward, self.editor.view)
-        )
+        backward = self.step and self.step.backward
+        backward = backward or going_back.Backward(self.editor.document, self.forward, self.editor.view)
         error = backward.error() if node.role == "output" and not step else []
         return [*error, *backward.neuron(node, self.selected, self._brief)]
 

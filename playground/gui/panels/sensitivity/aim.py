@@ -1,6 +1,7 @@
 """Aim at a value: type the output that you want, and one number moves to reach it."""
 
 import math
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -22,6 +23,14 @@ from playground.gui.widgets.caption import Caption
 from playground.gui.widgets.number_box import NumberBox
 
 
+class _Origin(NamedTuple):
+    """How things stood when the typing began."""
+
+    gesture: object
+    document: Document
+    shown: float
+
+
 class AimView(Follower):
     """The box holds the output. Each keystroke aims afresh from where the typing began."""
 
@@ -32,13 +41,9 @@ class AimView(Follower):
         self._sweep = Sweep(editor, single=True)
         self._box, self._unit = NumberBox("Wanted output", optional=True), LiveLabel(role="muted")
         self._output, self._output_label = OutputChoice(editor), label("Output", "muted")
-        self._moved, self._caption = (
-            NameChoice("Number to move"),
-            Caption("Result of aiming", 1, top=True),
-        )
-        self._origin: tuple[object, Document, float] | None = (
-            None  # The gesture, and how things stood before.
-        )
+        self._moved = NameChoice("Number to move")
+        self._caption = Caption("Result of aiming", 1, top=True)
+        self._origin: _Origin | None = None
         self._aiming = False
         self._box.edited.connect(self._aim)
         self._box.finished.connect(self._finish)
@@ -76,19 +81,18 @@ class AimView(Follower):
             sweep.wanted = None
             sweep.redraw()
 
+    def _shown_output(self) -> float:
+        return as_shown(float(self.editor.result.predictions[self._sweep.output]), look().digits)
+
     def _show_output(self, interrupt: bool = True) -> None:
-        output = as_shown(float(self.editor.result.predictions[self._sweep.output]), look().digits)
+        output = self._shown_output()
         self._box.setValue(output if math.isfinite(output) else math.nan, interrupt)
 
     def _aim(self, wanted: float) -> None:
         editor, sweep, gesture = self.editor, self._sweep, self._box.gesture
         quantity, digits = sweep.quantity, look().digits
-        if self._origin is None or self._origin[0] is not gesture:
-            self._origin = (
-                gesture,
-                editor.document,
-                as_shown(float(editor.result.predictions[sweep.output]), digits),
-            )
+        if self._origin is None or self._origin.gesture is not gesture:
+            self._origin = _Origin(gesture, editor.document, self._shown_output())
         _, document, shown = self._origin
         value, sweep.wanted = document.value(quantity), None
         if math.isnan(wanted) or wanted == shown:  # Emptied, or taken back with Escape.

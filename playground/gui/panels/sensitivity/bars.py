@@ -87,11 +87,10 @@ class Bars(Follower):
             if afresh:
                 self._subject, self._first = subject, 0
             self._compose(afresh)
-        items = (
-            self._selected_item(),
-            None if self.editor.hover is None else self.item_of(self.editor.hover),
+        pointed = None if self.editor.hover is None else self.item_of(self.editor.hover)
+        selected, hovered = (
+            None if at is None else self.ref_of(at) for at in (self._selected_item(), pointed)
         )
-        selected, hovered = (None if item is None else self.ref_of(item) for item in items)
         if (selected, hovered) != self._lit:
             self._lit = (selected, hovered)
             self.update()

@@ -146,10 +146,8 @@ class HandlePlot(Plot):
         elif key in _ARROWS and self._take():
             axis, way = _ARROWS[Qt.Key(key)]
             axis = min(axis, len(self.quantities) - 1)
-            ref, count = (
-                self.quantities[axis],
-                10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1,
-            )
+            ref = self.quantities[axis]
+            count = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
             size = step_of(document.structure, ref) or tick_spacing(self.ranges[axis], 200)
             self._move({ref: stepped(document.value(ref), size, way * count)})
         else:
@@ -165,15 +163,9 @@ class HandlePlot(Plot):
         self.redraw()
 
     def _paint_heading(self, painter: QPainter) -> None:
-        room = QRectF(0, 0, self.width() - px(4), heading_height())
-        whole, lettering = self.heading + self.ending, face(13, True)
-        write(
-            painter,
-            room,
-            whole if text_width(whole, lettering) <= room.width() else self.heading,
-            lettering,
-            colours().text,
-        )
+        room, bold = QRectF(0, 0, self.width() - px(4), heading_height()), face(13, True)
+        fits = text_width(self.heading + self.ending, bold) <= room.width()
+        write(painter, room, self.heading + self.ending * fits, bold, colours().text)
 
     def _is_on_point(self, position: QPointF) -> bool:
         return self.point is not None and (self.pixel(*self.point) - position).manhattanLength() <= px(14)

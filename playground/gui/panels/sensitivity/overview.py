@@ -17,11 +17,8 @@ from playground.gui.widgets.caption import Caption
 class Overview(QWidget):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._sweep, self._caption, self._output = (
-            Sweep(editor),
-            Caption("Slope in words"),
-            OutputChoice(editor),
-        )
+        self._sweep, self._output = Sweep(editor), OutputChoice(editor)
+        self._caption = Caption("Slope in words")
         self._plots = row(self._sweep, Waterfall(editor), spacing=14)
         below = row(self._caption, self._output, spacing=12)
         below.setStretch(0, 1)

@@ -47,11 +47,7 @@ class PlaneView(Follower):
         self._source: tuple[Network, Floats] = (editor.network, editor.document.row)
         self._pair: tuple[Ref, Ref] | None = None
         self._plane: Plane | None = None
-        self._across, self._up, self._output = (
-            NameChoice("Across"),
-            NameChoice("Up"),
-            OutputChoice(editor),
-        )
+        self._across, self._up, self._output = NameChoice("Across"), NameChoice("Up"), OutputChoice(editor)
         self._output_label, self._caption = label("Output", "muted"), Caption("The map in words", 1, top=True)
         self._sharpen = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._sharpen.timeout.connect(self._draw_sharply)
@@ -81,12 +77,8 @@ class PlaneView(Follower):
             across, up = (plot_span(document, editor.start_result, ref) for ref in pair)
             spans = (across, up)
         subject, source = _Subject(pair, spans, output), (document.network, document.row)
-        if (
-            subject != self._subject
-            or not differs_only_in(self._source, source, pair)
-            or change & Change.LOOK
-        ):
-            fresh = subject != self._subject
+        fresh = subject != self._subject
+        if fresh or change & Change.LOOK or not differs_only_in(self._source, source, pair):
             self._subject, self._source = subject, source
             plot.set_ranges(*spans)
             plot.label_axis(plot.x_axis, pair[0])

@@ -14,6 +14,7 @@ from playground.core.structure import Node
 from playground.gui.editor import Editor
 from playground.gui.panels.sensitivity.handle import HandlePlot
 from playground.gui.theme import colours, faded, px
+from playground.gui.typeset.drawing import paint_rounded
 from playground.gui.typeset.text import face, text_width, write
 from playground.gui.widgets.heat import heat_image
 from playground.gui.widgets.layers import Layer
@@ -97,13 +98,11 @@ class PlanePlot(HandlePlot):
     def _draw_reading(self, painter: QPainter, point: QPointF, area: QRectF) -> None:
         lettering = face(12, True)
         width, height = text_width(self.reading, lettering) + 2 * px(5), lettering.height + px(4)
-        left = (
-            point.x() + px(11) if point.x() + px(11) + width <= area.right() else point.x() - px(11) - width
+        left = point.x() + px(11)
+        if left + width > area.right():
+            left = point.x() - px(11) - width
+        top = min(max(point.y() - height / 2, area.top() + 2), area.bottom() - height - 2)
+        paint_rounded(
+            painter, room := QRectF(left, top, width, height), faded(colours().surface, 0.92), px(5)
         )
-        room = QRectF(
-            left, min(max(point.y() - height / 2, area.top() + 2), area.bottom() - height - 2), width, height
-        )
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(faded(colours().surface, 0.92))
-        painter.drawRoundedRect(room, px(5), px(5))
         write(painter, room.adjusted(px(5), 0, 0, 0), self.reading, lettering, colours().accent)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playground.core.explaining.working import bracketed
 from playground.core.fields import Feature
 from playground.core.sensitivity.ranking import largest_first
 from playground.core.sensitivity.wording import with_unit
@@ -105,4 +106,4 @@ class Waterfall(Bars):
 
 
 def _factor(value: float) -> str:
-    return f"({number_text(value)})" if value < 0 else number_text(value)
+    return bracketed(number_text(value))
