@@ -206,6 +206,8 @@ class Window(QMainWindow):
                 self._walk_bar = WalkBar(editor)
                 self._walk_slot.addWidget(self._walk_bar)
             if self._walk_bar:
+                if editor.view.walk is None and self._walk_bar.isAncestorOf(self.focusWidget()):
+                    self.canvas.setFocus()  # Qt would pass it on to the library's search box.
                 self._walk_bar.setVisible(editor.view.walk is not None)
         if change & Change.LESSON:
             self._show_name()

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
 from playground.core.arrays import Flags
+from playground.gui.canvas.card import Card
 from playground.gui.canvas.graph import MARGIN, Graph
 from playground.gui.canvas.items import WeightItem
-from playground.gui.canvas.nodes import Card
 from playground.gui.canvas.parts import width_of
 from playground.gui.editor import Editor
 from playground.gui.theme import look, number_text
@@ -34,6 +34,7 @@ class Cards(Graph):
             key: WeightItem(key, index, not (tight or for_paper))
             for index, key in enumerate(editor.network.parameter_keys)
         }
+        self._numbers = editor.network.values, editor.result.products  # As last shown.
         self._padding = max((item.padding for item in self.weights.values()), default=0)
         self._least_product, self._least_fan = (
             (0, 20) if tight else (_LEAST_PRODUCT + 18 * with_targets, _LEAST_FAN)
@@ -47,9 +48,9 @@ class Cards(Graph):
 
     def outgrown(self) -> bool:
         """A weight has gained digits that its node has no room for."""
-        values = self.editor.network.values.tolist()
-        changed = [item for item in self.weights.values() if item.face.value != values[item.index]]
-        return self._width_needed(changed) > self._weight_width + 0.5
+        changed = np.flatnonzero(self.editor.network.values != self._numbers[0]).tolist()
+        items = [self.weights[self.structure.key(index)] for index in changed]
+        return self._width_needed(items) > self._weight_width + 0.5
 
     def arrange(self, room: QSizeF) -> None:
         least, gaps = self.least_size(), len(self.widths) - 1
@@ -96,11 +97,13 @@ class Cards(Graph):
     def _slot_height(self, node_id: int) -> float:
         return max(self.nodes[node_id].wanted.height() + 10, _PITCH * len(self.structure.into(node_id)) + 6)
 
-    def _refresh_weights(self, lit: Flags, picked: Flags) -> None:
-        stage = self.editor.stage
-        for item, is_lit, is_picked in zip(self.weights.values(), lit.tolist(), picked.tolist(), strict=True):
-            with_product = not stage.backward if stage else is_lit
-            item.refresh(self.editor, dimmed=not is_lit, with_product=with_product, selected=is_picked)
+    def _refresh_weights(self, lit: Flags, picked: Flags, only_values: bool) -> None:
+        editor, stage, items = self.editor, self.editor.stage, list(self.weights.values())
+        (values, products), self._numbers = self._numbers, (editor.network.values, editor.result.products)
+        stale = (values != self._numbers[0]) | (products != self._numbers[1]) | (not only_values)
+        for index in np.flatnonzero(stale).tolist():
+            with_product = not stage.backward if stage else lit.item(index)
+            items[index].refresh(editor, not lit[index], with_product, picked.item(index))
 
     def _width_needed(self, items: Iterable[WeightItem]) -> float:
         values = self.editor.network.values

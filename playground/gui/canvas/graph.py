@@ -1,6 +1,7 @@
 """The network as nodes and connections. `cards` and `tiles` differ in how much they write on them."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -36,6 +37,7 @@ class Graph:
         self.widths = [max(self.nodes[n.id].wanted.width() for n in layer) for layer in self.structure.layers]
         self.top = MARGIN + (HeadingItem.HEIGHT * magnified if self.headings else 0)
         self.bottom = MARGIN / 2
+        self._result = editor.result  # As last shown.
         self._lit: tuple[Flags, Flags]
         self._entries: dict[int, tuple[float, float]] = {}
         self._exits: dict[int, tuple[float, float]] = {}
@@ -62,11 +64,14 @@ class Graph:
             " Dashed: negative." if negative[self.wires.indices].any() else ""
         )
         chosen = set(stage.lit if stage else editor.view.selection)
-        for node_id, item in self.nodes.items():
+        before, self._result = self._result, editor.result
+        moved = (before.sums != self._result.sums) | (before.outputs != self._result.outputs)
+        stale = moved | (change not in Change.WEIGHTS | Change.TRAINING or stage is not None)
+        for node_id, item in compress(self.nodes.items(), stale.tolist()):
             item.refresh(editor, node_id in chosen)
             if change & Change.SELECTION:
                 item.setZValue(3 if node_id in chosen and node_id in editor.document.offsets else 1)
-        self._refresh_weights(lit, picked)
+        self._refresh_weights(lit, picked, change in Change.VALUES | Change.TRAINING and not stage)
         if change & Change.VIEW:
             buttons = editor.view.can_build and not self.for_paper
             for layer, heading in zip(self.structure.layers[1:], self.headings.values(), strict=False):
@@ -100,7 +105,7 @@ class Graph:
     def _slot_height(self, node_id: int) -> float:
         raise NotImplementedError
 
-    def _refresh_weights(self, lit: Flags, picked: Flags) -> None:
+    def _refresh_weights(self, lit: Flags, picked: Flags, only_values: bool) -> None:
         raise NotImplementedError
 
     def _heights(self, column: Sequence[layout.Slot]) -> list[float]:

@@ -10,7 +10,7 @@ from playground.core.controls import is_locked
 from playground.core.cover import COVERED
 from playground.core.structure import Key
 from playground.gui.canvas import parts
-from playground.gui.canvas.parts import ARROWS, CENTRE, LEFT, RIGHT, Part, fitted_number, width_of, write
+from playground.gui.canvas.parts import ARROWS, CENTRE, RIGHT, Part, fitted_number, width_of, write
 from playground.gui.editor import Editor
 from playground.gui.theme import colours, faded
 
@@ -20,18 +20,22 @@ class Item(QGraphicsRectItem):
 
     face: Any = None
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QGraphicsRectItem | None = None) -> None:
+        super().__init__(parent)
         self.body = QRectF()
         self.setPen(Qt.PenStyle.NoPen)
 
-    def show_face(self, face: object) -> None:
-        if face != self.face:
-            self.face = face
+    def show_face(self, face: Any) -> None:
+        before, self.face = self.face, face
+        if before is None or (face != before and self.own_part(face) != self.own_part(before)):
             self.update()
 
+    def own_part(self, face: Any) -> object:
+        """Numbers that follow every edit are left to small children, so the rest keeps its pixels."""
+        return face
+
     def place(self, body: QRectF, margins: tuple[float, float, float, float] = (2, 2, 2, 2)) -> None:
-        """`body` is in scene coordinates. The margins (left, top, right, bottom) hold what sticks out."""
+        """The margins (left, top, right, bottom) hold what sticks out of `body`."""
         self.body = body
         left, top, right, bottom = margins
         self.setRect(QRectF(QPointF(), body.size()).adjusted(-left, -top, right, bottom))
@@ -49,6 +53,15 @@ class Item(QGraphicsRectItem):
 
     def part_at(self, point: QPointF) -> Part | None:
         raise NotImplementedError
+
+
+class _Product(Item):
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        theme, room = colours(), area.adjusted(2, -1, -2, 1)
+        text = self.face if isinstance(self.face, str) else fitted_number(self.face, room.width())
+        behind = QRectF(0, 0, min(width_of(text), room.width()) + 4, area.height())
+        painter.fillRect(behind, faded(theme.canvas, 0.85))  # A connection may bend in under it.
+        write(painter, room, text, theme.muted)
 
 
 class WeightFace(NamedTuple):
@@ -73,19 +86,27 @@ class WeightItem(Item):
         self.padding = 10 + (self._arrows or 4)
         self.key, self.index = key, index
         self.sign = "bias" if key[0] is None else "×"
-        self.product_width = 0.0
+        self._product: _Product | None = None
         self.setZValue(2)
 
     def put(self, body: QRectF, product_width: float = 0.0) -> None:
-        self.product_width = product_width
-        self.place(body, (2, 6, product_width + 6, 2))
+        self.place(body, (2, 6, 2, 2))
+        if product_width:
+            self._product = self._product or _Product(self)
+            self._product.place(QRectF(body.width() + 3, -5, product_width + 4, 12), (0, 1, 0, 3))
+
+    def own_part(self, face: WeightFace) -> object:
+        return face.value, face[2:]
 
     def refresh(self, editor: Editor, dimmed: bool, with_product: bool, selected: bool) -> None:
         network, index = editor.network, self.index
         off = not network.active[index]
         product: float | str = ""
-        if with_product and self.product_width > 0 and self.key[0] is not None and not off:
+        if with_product and self._product and self.key[0] is not None and not off:
             product = COVERED if editor.cover.products[index] else editor.result.products.item(index)
+        if self._product:
+            self._product.show_face(product)
+            self._product.setVisible(product != "")
         self.show_face(
             WeightFace(
                 network.values.item(index),
@@ -127,13 +148,6 @@ class WeightItem(Item):
             parts.arrows(painter, QPointF(area.right() - ARROWS / 2 - 2, area.center().y()), theme.muted)
         if face.frozen:
             _padlock(painter, QPointF(area.left() + 3, area.top() + 2))
-        product = (
-            face.product if isinstance(face.product, str) else fitted_number(face.product, self.product_width)
-        )
-        if product:
-            behind = QRectF(area.right() + 3, -5, min(width_of(product), self.product_width) + 4, 12)
-            painter.fillRect(behind, faded(theme.canvas, 0.85))  # A connection may bend in under it.
-            write(painter, QRectF(area.right() + 5, -6, self.product_width, 14), product, theme.muted, LEFT)
 
 
 def _padlock(painter: QPainter, centre: QPointF) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from playground.core.numbers import format_number
 from playground.gui.canvas import parts
-from playground.gui.canvas.parts import Drawing, width_of
+from playground.gui.canvas.parts import ARROWS, Drawing, width_of
 from playground.gui.editor import Editor
 from playground.gui.theme import colours, faded, look
 
@@ -33,11 +33,15 @@ def paint_stage(painter: QPainter, drawing: Drawing, editor: Editor, travelled: 
         area = QRectF(0, 0, width_of(note) + 10, 19)
         if isinstance(ref, tuple):  # After the weight, where its product stood, and short of its neuron.
             room = neuron.left() - anchor.right() - 6 if (neuron := drawing.rect_of(ref[1])) else 0
-            area.moveTopLeft(QPointF(anchor.right() + 1, anchor.center().y() - 9.5))
-            if 0.85 * area.width() <= room:
-                area.setWidth(min(area.width(), room))
-            else:  # Too long for there, so it takes the weight's own place.
-                area.moveRight(anchor.right() + max(room, 0))
+            left = anchor.right() + 1
+            if 0.85 * area.width() > room:  # It may hide the weight's arrows, but never a part of its number.
+                left -= ARROWS - 2
+            if 0.75 * area.width() > anchor.right() + room - left:
+                left = anchor.left() - 1
+                area.setWidth(max(area.width(), anchor.width() + 2))
+            area.setWidth(min(area.width(), anchor.right() + max(room, 1) - left))
+            area.setHeight(anchor.height() + 2 if left < anchor.left() else area.height())
+            area.moveTopLeft(QPointF(left, anchor.center().y() - area.height() / 2))
         else:
             area.moveCenter(QPointF(anchor.center().x(), anchor.bottom() + 6))
         fill, ink = (theme.accent, theme.on_accent) if ref in stage.lit else (theme.tint, theme.accent)

@@ -8,8 +8,8 @@ from playground.core.arrays import Flags
 from playground.core.structure import Key
 from playground.gui.canvas.graph import MARGIN, Graph
 from playground.gui.canvas.items import WeightItem
-from playground.gui.canvas.nodes import Tile
 from playground.gui.canvas.parts import LINE
+from playground.gui.canvas.tile import Tile
 from playground.gui.editor import Editor
 
 _LEAST_GAP, _MOST_GAP = 24, 190
@@ -73,7 +73,7 @@ class Tiles(Graph):
             max(tile.wanted.height(), text) + 5 + (LINE if self._named and tile.node.role == "hidden" else 0)
         )
 
-    def _refresh_weights(self, lit: Flags, picked: Flags) -> None:
+    def _refresh_weights(self, lit: Flags, picked: Flags, only_values: bool) -> None:
         wanted = self._labelled()
         for key in self.weights.keys() - wanted:
             self._scene.removeItem(self.weights.pop(key))

@@ -224,6 +224,8 @@ class Files(QObject):
         add_recent(path)
         self._update_marks()
         self.moved.emit()
+        if document.lesson.handout:  # A pupil has to know which file to hand in.
+            self._editor.notify(f"Your work is saved as {path.name}, in {path.parent}.", problem=False)
         return True
 
     def _note(self, change: Change) -> None:

@@ -14,7 +14,8 @@ from playground.gui.theme import font, look, px
 
 _WEIGHTS_ONLY = Change.WEIGHTS | Change.TRAINING | Change.SELECTION | Change.HOVER | Change.LESSON
 _KEY = QKeySequence.StandardKey
-_OWN_KEYS = (_KEY.Copy, _KEY.Paste, _KEY.Delete, _KEY.SelectAll, _KEY.MoveToNextPage, _KEY.MoveToPreviousPage)
+_OWN_KEYS = (_KEY.Copy, _KEY.Paste, _KEY.Delete, _KEY.SelectAll)
+_PAGE_KEYS = (_KEY.MoveToNextPage, _KEY.MoveToPreviousPage)
 _CELL_KEYS = (
     Qt.Key.Key_Up,
     Qt.Key.Key_Down,
@@ -139,7 +140,11 @@ class RowsTable(QTableView):
                 Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
             )
             is_typing = bool(event.text().strip()) and event.key() != Qt.Key.Key_Escape
-            if any(map(event.matches, _OWN_KEYS)) or (is_plain and (is_typing or event.key() in _CELL_KEYS)):
+            # Where there are pages to turn, a presenter's clicker must go on turning them.
+            own = _OWN_KEYS + _PAGE_KEYS * (
+                not self.editor.presenting and not self.editor.document.lesson.pages
+            )
+            if any(map(event.matches, own)) or (is_plain and (is_typing or event.key() in _CELL_KEYS)):
                 event.accept()
                 return True
         return super().event(event)
