@@ -152,6 +152,8 @@ def apply_look(app: QApplication, new: Look) -> None:
         return
     app.setPalette(_palette(new.colours))
     app.setFont(font())
+    # Replacing a sheet restyles each widget once per ancestor. The font goes first, or some keep the old one.
+    app.setStyleSheet("")
     app.setStyleSheet(sheet)
 
 

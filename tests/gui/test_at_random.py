@@ -1,7 +1,9 @@
 """Set MONKEY_ACTIONS and MONKEY_SEEDS for a long run, and pass -s to see its memory."""
 
+import ctypes
 import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,12 +29,17 @@ def test_the_screen_stays_true_whatever_is_done(open_window, monkeypatch, tmp_pa
     monkey = Monkey(open_window(["jogging", "circle", "half-adder"][seed % 3]), seed, tmp_path)
     for done in range(1, ACTIONS + 1):
         monkey.act()
-        if done % 2500 == 0 and (status := Path("/proc/self/status")).exists():
-            gc.collect()
-            megabytes = int(status.read_text().split("VmRSS:")[1].split()[0]) // 1024
-            print(f"{done:,} actions: {megabytes} MB, {len(gc.get_objects()):,} objects", flush=True)
+        if done % 2500 == 0 and sys.platform == "linux":
+            monkey.window.files.open_source("one-weight")  # So that the same is held each time.
+            print(f"{done:,} actions: {_megabytes()} MB, {len(gc.get_objects()):,} objects", flush=True)
     monkey.undo_everything()
     monkey.save_and_reopen()
+
+
+def _megabytes():
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)  # Freed memory would otherwise go on counting.
+    return int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0]) // 1024
 
 
 @pytest.mark.parametrize("size", [(1024, 768), (1500, 950)])

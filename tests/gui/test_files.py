@@ -21,6 +21,7 @@ from playground.gui.preferences import recent_files
 from playground.gui.storage import autosave, kept_examples
 from playground.gui.window import Window
 from tests.damage import damaged_file
+from tests.formats.awkward import FUZZ
 from tests.gui.driving import named, notice, on_canvas, press, type_into
 
 Button = QMessageBox.StandardButton
@@ -241,7 +242,7 @@ def test_a_home_that_cannot_be_written_still_lets_the_app_work(open_window, home
 def test_whatever_damage_still_opens_can_be_shown(open_window, answer):
     answer(Button.Discard)
     window, opened = open_window(), 0
-    for seed in range(int(os.environ.get("FUZZ_EXAMPLES", 400)) // 2):
+    for seed in range(200 * FUZZ):
         try:
             document = native.decode(damaged_file(seed))
         except Refusal:

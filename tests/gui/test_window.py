@@ -292,3 +292,20 @@ def test_a_confirmation_goes_away_but_a_problem_stays(open_window, qtbot, monkey
     window.editor.notify("Something is wrong.")
     qtbot.wait(80)
     assert notice(window) == "Something is wrong."
+
+
+def test_a_change_of_look_reaches_every_widget(open_window):
+    def looks(window):
+        QApplication.processEvents()
+        return [
+            (w.font().pixelSize(), w.palette().windowText().color()) for w in window.findChildren(QWidget)
+        ]
+
+    window = open_window("circle")
+    before = looks(window)
+    window.appearance.choose("text_size", "150")
+    window.appearance.choose("theme", "dark")
+    assert all(now[0] > then[0] for now, then in zip(looks(window), before, strict=True))
+    window.appearance.choose("text_size", "100")
+    window.appearance.choose("theme", "light")
+    assert looks(window) == before
