@@ -15,7 +15,7 @@ class WarmUp(QTimer):
 
     def __init__(self, host: PanelHost) -> None:
         super().__init__(host, interval=_QUIET_MS)
-        self._host, self._waiting = host, list(PANELS)
+        self._host, self._waiting = host, [kind for kind in PANELS if kind.suits(host.editor.structure)]
         self.timeout.connect(self._make_next)
         host.editor.changed.connect(self._wait_again)
         self.start()

@@ -11,12 +11,16 @@ from itertools import cycle
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtTest import QTest
+from shiboken6 import isValid
 
 import playground
 from playground.core.assembly import from_sizes
 from playground.core.document import Document
+from playground.formats.examples import example_ids
 from playground.gui import building
 from playground.gui.panels import PANELS
+from playground.gui.warm_up import WarmUp
 from tests.benchmarks.measuring import Figure, command_ms, edit_ms, median_ms, settle, window_on, workload
 
 _REPORT = """
@@ -41,10 +45,18 @@ from PySide6.QtWidgets import QApplication
 QApplication.exec = lambda app: 0  # Comes back once the window is up, instead of waiting for the user.
 playground.cli.main([{!r}])
 app = QApplication.instance()"""
+_WARMED_UP = """
+from PySide6.QtCore import QEventLoop
+from playground.gui.warm_up import WarmUp
+from playground.gui.window import Window
+loop = QEventLoop()
+Window.all[0].findChild(WarmUp).destroyed.connect(loop.quit)
+loop.exec()"""
 
 
 def measure():
     yield from _starting()
+    yield from _switching()
     yield from _edits()
     yield from _reshaping()
     yield from _without_a_window()
@@ -64,7 +76,37 @@ def _starting():
     yield Figure("Start to the first example", ours, "s")
     yield Figure("The same, against a bare PySide6 and numpy window", ours / bare, "×", at_most=2.5)
     yield Figure("Memory, first example", runs[0][1][1], "MB", at_most=150)
-    yield Figure("Memory, jogging with its plots", _start(_OURS.format("jogging"))[1], "MB", at_most=150)
+    warm = _start(_OURS.format("jogging") + _WARMED_UP)[1]
+    yield Figure("Memory, once its panels are made", warm, "MB", at_most=150)
+
+
+def _switching():
+    """Through the whole course, as a user would go after reading the first page."""
+    with window_on("one-weight") as window:
+        warming = WarmUp(window.panels)
+        while isValid(warming):
+            QTest.qWait(100)
+
+        def switch_ms(name):
+            return median_ms(lambda: (window.files.open_source(name), settle()), 1, warm=False)
+
+        rounds = [{name: switch_ms(name) for name in example_ids()} for _ in range(6)]
+        usual = {name: statistics.median(times[name] for times in rounds[1:]) for name in rounds[0]}
+        for when, times in (("first visit", rounds[0]), ("later visits", usual)):
+            yield Figure(f"Switch to digits, {when}", times.pop("digits"), "ms", at_most=300)
+            yield Figure(f"Switch example, {when}", statistics.median(times.values()), "ms", at_most=50)
+            slowest = max(times, key=times.get)
+            yield Figure(f"The slowest of those, {slowest}", times[slowest], "ms", at_most=50)
+        window.files.open_source("jogging")
+        themes = cycle(["dark", "light"])
+        yield Figure(
+            "Change theme",
+            median_ms(lambda: (window.appearance.choose("theme", next(themes)), settle()), 5),
+            "ms",
+        )
+        yield Figure(
+            "Start or stop presenting", median_ms(lambda: (window.menus.run("present"), settle()), 5), "ms"
+        )
 
 
 def _edits():
@@ -88,21 +130,6 @@ def _edits():
 
 
 def _reshaping():
-    with window_on("one-weight") as window:
-        examples = cycle(["three-inputs", "jogging", "stacked", "stop-or-go", "half-adder", "circle", "xor"])
-        yield Figure(
-            "Switch example",
-            median_ms(lambda: (window.files.open_source(next(examples)), settle()), 28),
-            "ms",
-            at_most=50,
-        )
-        both = cycle(["digits", "one-weight"])
-        yield Figure(
-            "Switch to digits and back",
-            median_ms(lambda: [(window.files.open_source(next(both)), settle()) for _ in "ab"], 5),
-            "ms",
-            at_most=300,
-        )
     limit = Document.of(from_sizes([990, 500, 10]))
     for name, document, target in (
         ("S", workload("S"), 50),

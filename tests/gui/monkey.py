@@ -215,7 +215,7 @@ class Monkey:
         for box in self.window.findChildren(QuantityBox):
             if box.isVisible() and box.quantity is not None:
                 assert box.value() == document.value(box.quantity), box.accessibleName()
-                assert box.hasFocus() or _reads_as(box.text(), box.value(), look().digits), box.text()
+                assert box.hasFocus() or _reads_as(box.text(), box.value(), _digits_due(box)), box.text()
         if not (values := _evaluated(document.network, document.row.tolist())):
             return
         if isinstance(drawing := self.window.canvas.drawing, Graph):
@@ -320,6 +320,13 @@ class Monkey:
             self.window.activateWindow()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
+
+
+def _digits_due(box):
+    """The chosen number, or as few as two where the box has no room for another."""
+    has_room = box.fontMetrics().horizontalAdvance(f"{box.text()}0000") < box.lineEdit().width()
+    shown = len(box.text().split("e")[0].replace(".", "").lstrip("−0"))
+    return look().digits if has_room and look().digits <= 6 else max(min(shown, look().digits), 2)
 
 
 def _differences(first, second):

@@ -276,7 +276,7 @@ def test_panels_are_made_in_quiet_moments_and_then_nothing_runs(open_window, qtb
     with qtbot.waitSignal(warm_up.WarmUp(window.panels).destroyed, timeout=60_000):
         pass
     made = window.findChildren(Panel)
-    assert len(made) == len(PANELS)
+    assert len(made) == len(PANELS) - 1  # Pixels does not suit this network.
     assert not any(panel.isVisible() for panel in made)
     assert not any(timer.isActive() for timer in window.findChildren(QTimer))
     assert window.document == before
