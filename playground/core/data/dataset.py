@@ -166,10 +166,14 @@ class Dataset:
 
     @cached_property
     def _split(self) -> tuple[Ints, Ints]:
-        used = np.delete(np.arange(len(self)), list(self.left_out))
-        rows = used[~np.isin(used, list(self.train_only))]
-        tests = round(len(rows) * self.test_share) if len(rows) >= SMALLEST_SPLIT else 0
-        # Each row draws its own lot, so adding a row or leaving one out hardly moves the others.
-        lots = np.random.default_rng([self.seed, 1]).random(len(self))
-        test = np.sort(rows[np.argsort(lots[rows])[:tests]])
-        return read_only(used[~np.isin(used, test)], np.int64), read_only(test, np.int64)
+        used, is_test = np.ones(len(self), bool), np.zeros(len(self), bool)
+        used[list(self.left_out)] = False
+        may_test = used.copy()
+        may_test[list(self.train_only)] = False
+        if len(rows := np.flatnonzero(may_test)) >= SMALLEST_SPLIT:
+            # Each row draws its own lot, so adding a row or leaving one out hardly moves the others.
+            lots = np.random.default_rng([self.seed, 1]).random(len(self))
+            is_test[rows[np.argsort(lots[rows])[: round(len(rows) * self.test_share)]]] = True
+        return read_only(np.flatnonzero(used & ~is_test), np.int64), read_only(
+            np.flatnonzero(is_test), np.int64
+        )

@@ -45,7 +45,13 @@ class TrainPanel(Panel):
         self._grid.setRowStretch(1, 1)
         self._grid.addWidget(self._curve, 1, 0)
         self._grid.addWidget(self._blocked, 1, 0)
-        self._side_views: dict[str, Confusion | AgainstActual | Landscape] = {}
+        self._side_views: dict[str, Confusion | AgainstActual | Landscape] = {
+            "classes": Confusion(),
+            "numbers": AgainstActual(),
+            "landscape": Landscape(self.trainer),
+        }
+        for view in self._side_views.values():
+            self._side.addWidget(view)
         self._arranged: tuple[object, ...] = ()
         self.setLayout(column(self._controls, self._grid, margins=(16, 10, 16, 4), spacing=8))
         self._arrange()
@@ -87,7 +93,7 @@ class TrainPanel(Panel):
         self._show_score()
 
     def _follow_trainer(self) -> None:
-        if self.isVisible():
+        if self.isVisible() and not any(change & Change.OPENED for change in self.editor.news):
             self._controls.show_state()
             self._show_score()
 
@@ -134,14 +140,9 @@ class TrainPanel(Panel):
         self._figures.show_score(self.trainer.epochs, score)
         if self._side.isHidden():
             return
-        name = (
-            "landscape" if self._view() == "landscape" else "numbers" if task.kind == "numbers" else "classes"
-        )
-        if name not in self._side_views:  # A plot takes a while to make, so each waits until it is wanted.
-            kind = AgainstActual if name == "numbers" else Confusion
-            self._side_views[name] = Landscape(self.trainer) if name == "landscape" else kind()
-            self._side.addWidget(self._side_views[name])
-        self._side.setCurrentWidget(view := self._side_views[name])
+        results = "numbers" if task.kind == "numbers" else "classes"
+        view = self._side_views["landscape" if self._view() == "landscape" else results]
+        self._side.setCurrentWidget(view)
         view.show_score(score, output_in_focus(self.editor.structure, self.editor.view))
 
     def _finish_scoring(self, parts: list[Marks]) -> None:
