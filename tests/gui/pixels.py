@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.gui.widgets.layers import KeptLayers
 
-_VISIBLY = 70  # Of 255. The edge of a line may be smoothed a little differently when only part is painted.
-_SPECK = 12  # Pixels. The smallest change of a digit moves more.
+_VISIBLY = 90  # Of 255.
+_SPECK = 3  # Pixels.
 
 
 def stale_area(window):
     """Left, top, right and bottom of the pixels that were out of date, or None."""
-    _paint_what_is_due()
     shown = _on_screen(window)
     for item in window.canvas.scene().items():
         if getattr(item, "_curved", True):  # Qt shifts a straight line's dashes with the part painted.
@@ -22,20 +21,28 @@ def stale_area(window):
             if isinstance(part, KeptLayers):
                 part.__init__()
         QWidget.update(widget)
-    _paint_what_is_due()
-    rows, columns = np.nonzero((np.abs(shown - _on_screen(window)) > _VISIBLY).any(axis=2))
-    return (
-        tuple(map(int, (columns.min(), rows.min(), columns.max(), rows.max())))
-        if len(rows) > _SPECK
-        else None
-    )
+    fresh = _on_screen(window)
+    if np.array_equal(shown, fresh):
+        return None
+    rows, columns = np.nonzero(_unlike(shown, fresh) | _unlike(fresh, shown))
+    if len(rows) <= _SPECK:
+        return None
+    return tuple(map(int, (columns.min(), rows.min(), columns.max(), rows.max())))
 
 
-def _paint_what_is_due():
-    for _ in range(4):  # Timers must not run, or they would change things.
-        QApplication.sendPostedEvents()
+def _unlike(one, other):
+    """Where no neighbour explains a pixel. Qt may place an edge one pixel off when it paints only a part."""
+    height, width, _ = one.shape
+    around = np.pad(other, ((1, 1), (1, 1), (0, 0)), "edge")
+    shifted = [around[down : down + height, across : across + width] for down, across in np.ndindex(3, 3)]
+    low, high = (extreme.reduce(shifted).astype(np.int16) for extreme in (np.minimum, np.maximum))
+    return ((one < low - _VISIBLY) | (one > high + _VISIBLY)).any(axis=2)
 
 
 def _on_screen(window):
+    for _ in range(
+        20
+    ):  # Layouts and painting that are due. Timers must not run, or they would change things.
+        QApplication.sendPostedEvents()
     image = window.screen().grabWindow(window.winId()).toImage().convertToFormat(QImage.Format.Format_RGB32)
-    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4).astype(np.int16)
+    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4).copy()

@@ -1,5 +1,6 @@
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, QTimer
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -30,6 +31,7 @@ from playground.gui import notice_bar, warm_up
 from playground.gui.actions import COMMANDS
 from playground.gui.panels import PANELS, Panel
 from playground.gui.theme import THEMES
+from playground.gui.widgets.basics import elided
 from tests.gui.driving import LEFT, named, notice, on_canvas, press, type_into
 
 
@@ -309,3 +311,12 @@ def test_a_change_of_look_reaches_every_widget(open_window):
     window.appearance.choose("text_size", "100")
     window.appearance.choose("theme", "light")
     assert looks(window) == before
+
+
+def test_shortened_text_never_shows_part_of_a_number(qapp):
+    text, metrics = "Train −1.23456e−12, test 1,250.5 of all", QFontMetrics(qapp.font())
+    numbers = {"−1.23456e−12", "1,250.5"}
+    shown = {elided(metrics, text, width) for width in range(20, 400)}
+    assert {text, "Train …"} <= shown
+    for each in shown:
+        assert {word.rstrip("…,") for word in each.split() if re.search(r"[−\d]", word)} <= numbers

@@ -37,8 +37,8 @@ class Run:
     ) -> None:
         """Carries on after an edit. Momentum is kept unless the edit has made it meaningless."""
         before, was = self.learner, self.network
-        if len(samples) != len(self.samples):
-            self.place, self._order = 0, None
+        if len(samples) != len(self.samples):  # A begun epoch ends here, so that the count never runs back.
+            self.epoch, self.place, self._order = math.ceil(self.epochs), 0, None
         self._take(network, settings, samples, free)
         now = self.learner
         if was == network and before.settings.method == settings.method and (before.free == now.free).all():

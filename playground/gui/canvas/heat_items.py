@@ -15,7 +15,6 @@ from playground.gui.theme import colours
 from playground.gui.widgets.heat import heat_image
 
 READABLE_CELL = (76.0, 22.0)
-_LARGEST_WHOLE = 4_000  # Qt cannot scale a picture to just any size.
 Cell = tuple[int, int]
 
 
@@ -88,9 +87,7 @@ class Block(Item):
         columns = range(
             max(int(seen.left() / width), 0), min(int(seen.right() / width) + 1, self.cells.shape[1])
         )
-        if max(area.width(), area.height()) < _LARGEST_WHOLE:
-            painter.drawImage(area, self._image)  # Painting a part could shift the cells' edges by a pixel.
-        elif rows and columns:
+        if rows and columns:
             source = QRectF(columns.start, rows.start, len(columns), len(rows))
             target = QRectF(
                 columns.start * width, rows.start * height, len(columns) * width, len(rows) * height

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QFont, QFontMetrics, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 
 from playground.gui.theme import is_figures
 
+_NUMBER = re.compile(r"−?\d[\d.,]*(e−?\d+)?")
 STRETCH = None  # In a row or column: take up the spare room here.
 
 
@@ -118,6 +119,15 @@ def breakable(text: str) -> str:
     return re.sub(r"(\S{4,}?_(?=\S{4})|\S{9}(?=\S{5}))", "\\1\u200b", text)
 
 
+def elided(metrics: QFontMetrics, text: str, width: int) -> str:
+    """Ends in … if it must. A number goes whole or not at all, since part of one reads as another."""
+    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    if shown == text:
+        return text
+    cut = next((n for n in _NUMBER.finditer(text) if n.start() < len(shown) - 1 < n.end()), None)
+    return f"{text[: cut.start()]}…" if cut else shown
+
+
 def set_property(widget: QWidget, name: str, value: object) -> None:
     """Changes a property that the style sheet looks at."""
     if widget.property(name) != value:
@@ -157,7 +167,7 @@ class LiveLabel(QLabel):
                 lettering = painter.font()
                 lettering.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
                 painter.setFont(lettering)
-            shown = painter.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            shown = elided(painter.fontMetrics(), self._text, self.width())
             painter.drawText(self.rect(), self.alignment(), shown)
         if (tip := "" if shown == self._text else self._text) != self._tip:
             self._tip = tip
@@ -203,7 +213,7 @@ class Choice(QComboBox):
         self.initStyleOption(option)
         room = self.width() - 34 - (0 if option.currentIcon.isNull() else option.iconSize.width() + 4)
         text = self.currentText() or self.placeholderText()
-        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        option.currentText = elided(self.fontMetrics(), text, room)
         with QPainter(self) as painter:
             self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
             self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)

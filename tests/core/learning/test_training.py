@@ -271,3 +271,13 @@ def test_randomise_makes_a_new_start_and_spares_frozen_weights():
     assert once.start == once.network != network
     assert once.network.values[0] == network.values[0]
     assert randomised(once, network.trainable).network != once.network
+
+
+def test_the_epoch_never_runs_back_when_the_rows_change():
+    network = from_sizes([2, 3, 1])
+    samples = Samples.of(network.structure, *rows_for(network, 40))
+    run = Run(network, Settings(batch=10), samples)
+    run.advance(6)
+    assert run.epochs == 1.5
+    run.reload(run.network, Settings(batch=10), samples[:30])
+    assert run.epochs == 2

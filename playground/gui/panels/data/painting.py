@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QTableView
 
 from playground.gui.panels.data.model import RowsModel
 from playground.gui.theme import colours, font, px
+from playground.gui.widgets.basics import elided
 
 _LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
 _RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
-_ELIDE = Qt.TextElideMode.ElideRight
 
 
 def paint_cells(view: QTableView, model: RowsModel, area: QRect, sent_row: int | None) -> None:
@@ -44,7 +44,7 @@ def paint_cells(view: QTableView, model: RowsModel, area: QRect, sent_row: int |
                 if cell.colour != colour:
                     painter.setPen(QColor(getattr(theme, colour := cell.colour)))
                 is_short = not is_words and len(cell.text) <= digits  # Measuring takes as long as drawing.
-                text = cell.text if is_short else metrics.elidedText(cell.text, _ELIDE, box[1])
+                text = cell.text if is_short else elided(metrics, cell.text, box[1])
                 painter.drawText(box[0], y, box[1], height - 1, _LEFT if is_words else _RIGHT, text)
         if view.hasFocus() and view.currentIndex().isValid():
             painter.setPen(QColor(theme.accent))
