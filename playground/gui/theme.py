@@ -150,10 +150,11 @@ def apply_look(app: QApplication, new: Look) -> None:
     sheet = _style_sheet()
     if sheet == app.styleSheet():
         return
+    for widget in app.allWidgets() if app.styleSheet() else ():
+        widget.ensurePolished()  # Or it would keep its old font when the sheet is cleared.
     app.setPalette(_palette(new.colours))
     app.setFont(font())
-    # Replacing a sheet restyles each widget once per ancestor. The font goes first, or some keep the old one.
-    app.setStyleSheet("")
+    app.setStyleSheet("")  # Replacing a sheet restyles each widget once for each of its ancestors.
     app.setStyleSheet(sheet)
 
 

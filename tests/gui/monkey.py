@@ -14,13 +14,14 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QPushButton,
     QTableView,
     QWidget,
 )
 
 import playground
 from playground.core.assembly import from_sizes
-from playground.core.numbers import parse_number
+from playground.core.numbers import format_number, parse_number
 from playground.formats.examples import example_ids
 from playground.gui import appearance
 from playground.gui.actions import COMMANDS
@@ -28,7 +29,7 @@ from playground.gui.canvas.graph import Graph
 from playground.gui.editor import Change
 from playground.gui.panels import PANELS
 from playground.gui.panels.sensitivity.waterfall import Waterfall
-from playground.gui.theme import look
+from playground.gui.theme import font, look
 from playground.gui.trainer import trainer_for
 from playground.gui.widgets.number_box import NumberBox, finish_typing
 from playground.gui.widgets.quantity_box import QuantityBox
@@ -216,6 +217,8 @@ class Monkey:
             if box.isVisible() and box.quantity is not None:
                 assert box.value() == document.value(box.quantity), box.accessibleName()
                 assert box.hasFocus() or _reads_as(box.text(), box.value(), _digits_due(box)), box.text()
+        for button in self.window.findChildren(QPushButton):
+            assert not button.isVisible() or button.font().pixelSize() == font().pixelSize(), button.text()
         if not (values := _evaluated(document.network, document.row.tolist())):
             return
         if isinstance(drawing := self.window.canvas.drawing, Graph):
@@ -323,10 +326,10 @@ class Monkey:
 
 
 def _digits_due(box):
-    """The chosen number, or as few as two where the box has no room for another."""
-    has_room = box.fontMetrics().horizontalAdvance(f"{box.text()}0000") < box.lineEdit().width()
+    """The chosen number of digits, or as few as two where the box has no room for them."""
+    needed = box.fontMetrics().horizontalAdvance(format_number(box.value(), max(look().digits, 8)))
     shown = len(box.text().split("e")[0].replace(".", "").lstrip("−0"))
-    return look().digits if has_room and look().digits <= 6 else max(min(shown, look().digits), 2)
+    return look().digits if needed + 4 <= box.lineEdit().width() else max(min(shown, look().digits), 2)
 
 
 def _differences(first, second):
