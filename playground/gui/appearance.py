@@ -41,30 +41,23 @@ class Appearance(QObject):
         remember(setting, value)
         self.apply()
 
-    def wanted(self) -> Look:
-        system = DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    def apply(self) -> None:
+        app, before = QApplication.instance(), look()
+        assert isinstance(app, QApplication)
+        everyone = [
+            own
+            for top in app.topLevelWidgets()
+            for own in top.findChildren(Appearance, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        ]
+        system = DARK if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
         zoom, smallest = int(chosen("text_size")) / 100, 0
-        if any(own.editor.presenting for own in _everyone()):
+        if any(own.editor.presenting for own in everyone):
             screen = self._window.screen().size()
             zoom = max(
                 zoom, _PROJECTOR_PIXELS / TEXT_PIXELS + 0.01, min(screen.height() / 540, screen.width() / 900)
             )
             smallest = _PROJECTOR_PIXELS
-        return Look(THEMES.get(chosen("theme"), system), zoom, int(chosen("digits")), smallest)
-
-    def apply(self) -> None:
-        app, before = QApplication.instance(), look()
-        assert isinstance(app, QApplication)
-        apply_look(app, self.wanted())
-        for own in _everyone():
+        apply_look(app, Look(THEMES.get(chosen("theme"), system), zoom, int(chosen("digits")), smallest))
+        for own in everyone:
             if own is self or look() != before:
                 own.editor.restyle()
-
-
-def _everyone() -> list[Appearance]:
-    directly = Qt.FindChildOption.FindDirectChildrenOnly
-    return [
-        own
-        for top in QApplication.topLevelWidgets()
-        for own in top.findChildren(Appearance, options=directly)
-    ]

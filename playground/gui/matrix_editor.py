@@ -25,7 +25,7 @@ from playground.core.structure import Key
 from playground.formats.matrix_text import read_matrix
 from playground.gui.editor import Change, Editor
 from playground.gui.follower import Follower
-from playground.gui.theme import colours, number_text, px
+from playground.gui.theme import colours, look, number_text, px
 from playground.gui.widgets.basics import STRETCH, Choice, button, column, label, row, tip_text
 from playground.gui.widgets.number_box import writes_decimal_commas
 from playground.gui.widgets.quantity_box import QuantityBox
@@ -257,9 +257,9 @@ class MatrixEditor(Follower):
             len(matrix.neurons) == sum(source is not None for source in matrix.sources)
         )
         header = self.table.horizontalHeader()
-        header.setDefaultSectionSize(px(104))
+        header.setDefaultSectionSize(width := px(56 + 8 * look().digits))  # A number must never be cut.
         for section in range(self._model.columnCount() if self._model.columnCount() <= 30 else 0):
-            header.resizeSection(section, max(px(104), header.sectionSizeHint(section)))
+            header.resizeSection(section, max(width, header.sectionSizeHint(section)))
         self._problem.setText("")
 
     def _go_down(self) -> None:

@@ -26,7 +26,7 @@ from playground.gui.notice_bar import NoticeBar
 from playground.gui.panel_host import PanelHost
 from playground.gui.preferences import preferences, remember, remembered
 from playground.gui.storage.files import Files
-from playground.gui.theme import px, using
+from playground.gui.theme import px
 from playground.gui.widgets.basics import column
 from playground.gui.widgets.split import Split
 from playground.gui.widgets.tab_order import OWN_ORDER, order_tabs
@@ -46,19 +46,19 @@ class Window(QMainWindow):
         super().__init__()
         self.editor = Editor(work if isinstance(work, Document) else Document.of(dense([[[1.0]]])), self)
         self.appearance = Appearance(self, self.editor)
+        self.appearance.apply()
         self.files = Files(self)
         self._closed_sides = {False: set[str](), True: {"library", "inspector"}}  # By whether presenting.
         self._insisted = False  # On the library, although large text leaves little room for it.
         self._walk_bar: QWidget | None = None
-        with using(self.appearance.wanted()):  # Nesting widgets is quicker before there is a style sheet.
-            self._assemble()
-            self.menus = Menus(self)
+        self._assemble()
+        self.menus = Menus(self)
         self.commands = self.menus.actions
         self.editor.changed.connect(self._follow)
         self.files.moved.connect(self._show_name)
         self.setAcceptDrops(True)
         self._restore_layout()
-        self.appearance.apply()
+        self.editor.restyle()
         try:
             if isinstance(work, Document):
                 self.files.open_document(work)

@@ -320,3 +320,15 @@ def test_shortened_text_never_shows_part_of_a_number(qapp):
     assert {text, "Train …"} <= shown
     for each in shown:
         assert {word.rstrip("…,") for word in each.split() if re.search(r"[−\d]", word)} <= numbers
+
+
+def test_the_first_window_of_a_run_has_the_apps_own_type():
+    script = """
+import playground
+from PySide6.QtWidgets import QWidget
+window = playground.show("jogging", block=False)
+fonts = [widget.font() for widget in window.findChildren(QWidget) if widget.isVisible()]
+print(sorted({(font.families()[0], font.pixelSize() > 0) for font in fonts}), flush=True)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert done.stdout.strip() == "[('Inter', True)]"
