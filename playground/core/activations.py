@@ -99,8 +99,7 @@ class Tanh(Curve, name="tanh"):
     title, formula, bounds = "Tanh", "tanh(sum)", (-1, 1)
     output = tanh(SUM)
 
-    def apply(self, sums: Floats, out: Floats) -> None:
-        np.tanh(sums, out)
+    apply = np.tanh  # type: ignore[assignment]  # Called as it is, which is quicker.
 
     def slope(self, sums: Floats, outputs: Floats, out: Floats) -> None:
         np.subtract(_ONE, np.square(outputs, out), out)

@@ -23,7 +23,8 @@ def run(network: "Network", rows: Floats, swept: Mapping[Key, Floats] | None = N
     plan = plan_for(network.structure)
     by_index = {network.structure.index(key): values for key, values in (swept or {}).items()}
     weights = plan.flat(network.effective)
-    weights[plan.slot_of[list(by_index)]] = 0
+    if by_index:
+        weights[plan.slot_of[list(by_index)]] = 0
     sent = Pass(plan, weights, len(rows))
     with np.errstate(all="ignore"):
         sent.inputs[...] = plan.features(rows)

@@ -29,7 +29,6 @@ class Pass:
         self.inputs, self.results = self.outputs[plan.inputs], self.outputs[plan.outputs]
         self._layers = [_Layer(self, level, weights) for level in plan.levels]
         self._through_steps = through_steps
-        self.forward_steps = [step for layer in self._layers for step in self._forward_steps(layer)]
 
     # Most passes only go forward, so the buffers for the way back are made when first asked for.
 
@@ -93,12 +92,15 @@ class Pass:
 
     # Training lists the steps once, because on a small network deciding what to do takes as long as doing it.
 
-    def _forward_steps(self, layer: "_Layer") -> Iterator[_Step]:
-        if layer.gathered is not None:
-            yield partial(self.outputs.take, layer.gathered, 0, layer.sources)
-        yield partial(layer.matrix.dot, layer.sources, layer.sums)
-        for apply, sums, outputs in layer.curves:
-            yield partial(apply, sums, outputs)
+    @cached_property
+    def forward_steps(self) -> list[_Step]:
+        steps: list[_Step] = []
+        for layer in self._layers:
+            if layer.gathered is not None:
+                steps.append(partial(self.outputs.take, layer.gathered, 0, layer.sources))
+            steps.append(partial(layer.matrix.dot, layer.sources, layer.sums))
+            steps += [partial(apply, sums, outputs) for apply, sums, outputs in layer.curves]
+        return steps
 
     def backward_steps(self, from_sums: bool, to_inputs: bool = False) -> Iterator[_Step]:
         plan, last_curve = self.plan, self.plan.curves[-1][0]

@@ -127,7 +127,9 @@ def fixed_font(pixels: int, bold: bool = False, figures: bool = False) -> QFont:
     return result
 
 
+@lru_cache(maxsize=256)
 def faded(colour: str, opacity: float) -> QColor:
+    """Shared, so it must not be changed."""
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result

@@ -82,7 +82,7 @@ def _starting():
 
 def _switching():
     """Through the whole course, as a user would go after reading the first page."""
-    with window_on("one-weight") as window:
+    with window_on("one-weight", warm=False) as window:
         warming = WarmUp(window.panels)
         while isValid(warming):
             QTest.qWait(100)

@@ -63,7 +63,7 @@ def settle():
 
 
 @contextmanager
-def window_on(work, panel=None):
+def window_on(work, panel=None, warm=True):
     """A 1366 × 768 window, closed afterwards without saving."""
     from unittest.mock import patch
 
@@ -72,11 +72,14 @@ def window_on(work, panel=None):
     from PySide6.QtWidgets import QApplication, QMessageBox
 
     import playground
+    from playground.gui.panels import PANELS
 
     document = playground.load(work) if isinstance(work, str) else work
     if panel is not None:
         document = replace(document, view=replace(document.view, panel=panel))
     window = playground.show(document, block=False)
+    for kind in PANELS if warm else ():  # As they are a few seconds after the start.
+        window.panels.panel(kind)
     window.resize(1366, 768)
     QTest.qWaitForWindowExposed(window)
     window.activateWindow()

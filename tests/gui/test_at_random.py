@@ -10,6 +10,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from playground.gui.canvas.items import Item
+from playground.gui.panels import PANELS
 from playground.gui.widgets.basics import LiveLabel
 from tests.gui.monkey import Monkey
 from tests.gui.pixels import stale_area
@@ -27,6 +28,8 @@ def test_the_screen_stays_true_whatever_is_done(open_window, monkeypatch, tmp_pa
         QFileDialog, "getSaveFileName", lambda *a: (str(tmp_path / f"out{Path(a[2]).suffix}"), "")
     )
     monkey = Monkey(open_window(["jogging", "circle", "half-adder"][seed % 3]), seed, tmp_path)
+    for kind in PANELS if seed % 2 else ():  # As the warm-up leaves them: made, but never shown.
+        monkey.window.panels.panel(kind)
     for done in range(1, ACTIONS + 1):
         monkey.act()
         if done % 2500 == 0 and sys.platform == "linux":

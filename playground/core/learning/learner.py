@@ -17,6 +17,7 @@ from playground.core.network import Network
 from playground.core.passes import Pass
 from playground.core.plan import plan_for
 
+Step = Callable[[], object]
 Send = Callable[[Floats, Floats], None]
 
 
@@ -89,16 +90,24 @@ class Learner:
         pull *= self._penalised
         return pull
 
-    def move(self, gradient: Floats, factor: float) -> None:
-        """Makes the update, and uses `gradient` up."""
-        settings, rate = self.settings, self.settings.rate
-        if self._mask is not None:
-            gradient *= self._mask
-        if settings.l1 or settings.l2 or self.optimizer.memories:
-            gradient *= factor
-            if settings.l1 or settings.l2:
-                gradient += self.penalty()
+    def mover(self, gradient: Floats, factor: float) -> list[Step]:
+        """The steps that make an update, and use `gradient` up. They are listed once, like a pass's."""
+        rate, penalised = self.settings.rate, self.settings.l1 or self.settings.l2
+        steps: list[Step] = (
+            [] if self._mask is None else [partial(np.multiply, gradient, self._mask, gradient)]
+        )
+        if penalised or self.optimizer.memories:
+            steps.append(partial(np.multiply, gradient, np.array(factor, gradient.dtype), gradient))
         else:
             rate *= factor  # Plain descent can do both multiplications at once.
-        self.optimizer.change(gradient, rate)
-        self.weights -= gradient
+        if penalised:
+            steps.append(lambda: np.add(gradient, self.penalty(), gradient))
+        return [
+            *steps,
+            self.optimizer.changer(gradient, rate),
+            partial(np.subtract, self.weights, gradient, self.weights),
+        ]
+
+    def move(self, gradient: Floats, factor: float) -> None:
+        for step in self.mover(gradient, factor):
+            step()

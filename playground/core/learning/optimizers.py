@@ -1,6 +1,8 @@
 """Ways of turning a gradient into a change of the weights. All work in place, on flat vectors."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -17,12 +19,20 @@ class Descent:
     def __init__(self, weights: Floats) -> None:
         self.memory: Floats = np.zeros((self.memories, len(weights)), weights.dtype)
         self.count = 0
-        self._rate = np.zeros((), weights.dtype)  # Multiplying by this is quicker than by a Python number.
+
+    def changer(self, step: Floats, rate: float) -> Callable[[], object]:
+        """At each call, `step` comes as the gradient and leaves as what to take off the weights."""
+        return partial(
+            np.multiply, step, np.array(rate, step.dtype), step
+        )  # Quicker than by a Python number.
+
+
+class _Remembering(Descent):
+    def changer(self, step: Floats, rate: float) -> Callable[[], object]:
+        return partial(self.change, step, rate)
 
     def change(self, step: Floats, rate: float) -> None:
-        """`step` comes as the gradient, and leaves as what to take off the weights."""
-        self._rate[()] = rate
-        np.multiply(step, self._rate, step)
+        raise NotImplementedError
 
     def _count(self) -> None:
         self.count += 1
@@ -30,7 +40,7 @@ class Descent:
             self.memory[np.abs(self.memory) < _NEGLIGIBLE] = 0
 
 
-class Momentum(Descent):
+class Momentum(_Remembering):
     """Velocity = 0.9 × velocity + gradient; then descent along the velocity."""
 
     memories, KEPT = 1, 0.9
@@ -43,7 +53,7 @@ class Momentum(Descent):
         np.multiply(velocity, rate, step)
 
 
-class Adam(Descent):
+class Adam(_Remembering):
     """Kingma and Ba's method: the gradient's running mean, over the root of its running mean square."""
 
     memories, KEPT, KEPT_SQUARES, EPSILON = 2, 0.9, 0.999, 1e-8

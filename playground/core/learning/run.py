@@ -116,17 +116,14 @@ class Run:
     def _stretch(self, rows: Ints) -> None:
         """Several updates, with one check at the end. If that fails they are done again, one at a time."""
         learner, (count, size) = self.learner, rows.shape
-        (sent, send), factor, (features, targets) = (
-            learner.pass_for(size),
-            learner.factor(size),
-            self._batches(rows),
-        )
-        undo, move, gradient = self._undoer(), learner.move, sent.gradient
+        (sent, send), (features, targets) = learner.pass_for(size), self._batches(rows)
+        undo, moves = self._undoer(), learner.mover(sent.gradient, learner.factor(size))
         judged = learner.loss.judged(sent)
         seen = np.empty((count, *judged.shape)) if self._met is not None else None
-        for number in range(count):
-            send(features[number], targets[number])
-            move(gradient, factor)
+        for number, batch in enumerate(zip(features, targets, strict=True)):
+            send(*batch)
+            for step in moves:
+                step()
             if seen is not None:
                 seen[number] = judged
         if self._kept(undo, count, size):

@@ -97,7 +97,7 @@ class Block(Item):
         under = QRectF(-self._overhang, area.bottom() + 4, area.width() + 2 * self._overhang, LINE)
         write(painter, under, self.caption, theme.muted, CENTRE, bold=False)
         size = min(TEXT, int(height) - 1)
-        mark = 11 * any(self._changes)
+        inset = 11 * any(self._changes)
         for row in rows if size >= 9 else ():
             if row < len(self._changes) and (change := self._changes[row]):
                 write(
@@ -117,7 +117,9 @@ class Block(Item):
                 )
             for column in columns if width >= 48 else ():
                 if (number := int(self.cells[row, column])) >= 0:
-                    cell = QRectF(column * width + 2, row * height, width - 4, height).adjusted(mark, 0, 0, 0)
+                    cell = QRectF(column * width + 2, row * height, width - 4, height).adjusted(
+                        inset, 0, 0, 0
+                    )
                     write(painter, cell, self._text(number, width - 4), theme.text, CENTRE, size, bold=False)
         painter.setPen(
             QPen(

@@ -5,12 +5,13 @@ from functools import lru_cache
 from typing import Literal, Protocol
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPen
 
 from playground.core.numbers import format_number, format_to_fit
 from playground.core.structure import Key, Ref
 from playground.gui.editor import Change
-from playground.gui.theme import faded, fixed_font, is_figures, look
+from playground.gui.theme import faded, look
+from playground.gui.typeset.text import Text, face_of
 
 TEXT = 13  # In scene units. Only crowded drawings use smaller text.
 LINE = 16
@@ -49,14 +50,16 @@ class Drawing(Protocol):
     def outgrown(self) -> bool: ...
 
 
-@lru_cache(maxsize=128)
-def _metrics(size: int, bold: bool, figures: bool = False) -> QFontMetricsF:
-    return QFontMetricsF(fixed_font(size, bold, figures))
-
-
 @lru_cache(maxsize=4096)
+def _measured(text: str, size: int, bold: bool) -> tuple[QFont, float, float]:
+    """Its font, its width and the height of a capital."""
+    lettering = face_of(size, bold)
+    measure = Text(text, lettering)
+    return measure.font, measure.width, lettering.cap_height
+
+
 def width_of(text: str, size: int = TEXT, bold: bool = True) -> float:
-    return _metrics(size, bold, is_figures(text)).horizontalAdvance(text)
+    return _measured(text, size, bold)[1]
 
 
 def name_lines(name: str, width: float) -> tuple[str, ...]:
@@ -101,19 +104,14 @@ def write(
     if not text:
         return 0.0
     left, top, room, height = area.x(), area.y(), area.width(), area.height()
-    if (width := width_of(text, size, bold)) > room + 0.01:
-        size = max(5, int(size * room / width))
-        width = width_of(text, size, bold)
-    painter.setFont(fixed_font(size, bold, is_figures(text)))
+    lettering, width, cap_height = _measured(text, size, bold)
+    if width > room + 0.01:
+        lettering, width, cap_height = _measured(text, max(5, int(size * room / width)), bold)
+    painter.setFont(lettering)
     painter.setPen(_colour(colour))
     # Several times quicker than letting Qt align it in a rectangle.
-    painter.drawText(QPointF(left + align * (room - width), top + (height + _cap_height(size)) / 2), text)
+    painter.drawText(QPointF(left + align * (room - width), top + (height + cap_height) / 2), text)
     return width
-
-
-@lru_cache(maxsize=64)
-def _cap_height(size: int) -> float:
-    return _metrics(size, False).capHeight()
 
 
 _colour = lru_cache(maxsize=64)(QColor)

@@ -1,15 +1,13 @@
 """Painting the cells in one go. Qt's own way asks Python many questions for each, which slows every edit."""
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QTableView
 
 from playground.gui.panels.data.model import RowsModel
-from playground.gui.theme import colours, font, px
+from playground.gui.theme import TEXT_PIXELS, colours, px
+from playground.gui.typeset.text import face, measured, one_line
 from playground.gui.widgets.basics import elided
-
-_LEFT = (Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter).value
-_RIGHT = (Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter).value
 
 
 def paint_cells(view: QTableView, model: RowsModel, area: QRect, sent_row: int | None) -> None:
@@ -23,6 +21,7 @@ def paint_cells(view: QTableView, model: RowsModel, area: QRect, sent_row: int |
     spans = [(view.columnViewportPosition(column), view.columnWidth(column)) for column in columns]
     right, selection = sum(spans[-1]), view.selectionModel().selection()
     chosen = [selection.at(index) for index in range(selection.count())]
+    colour = ""
     with QPainter(view.viewport()) as painter:
         for column, (left, width) in zip(columns, spans, strict=True):
             if model.headings[column].is_result:
@@ -35,17 +34,15 @@ def paint_cells(view: QTableView, model: RowsModel, area: QRect, sent_row: int |
             heading = model.headings[column]
             is_words = heading.kind in ("label", "set") or (heading.field and heading.field.categories)
             painter.fillRect(left + width - 1, top, 1, tops.stop - top, line)
-            painter.setFont(lettering := font(bold=heading.kind == "prediction", figures=not is_words))
-            metrics, colour = QFontMetrics(lettering), ""
-            box = (left + margin if is_words else left + 2, width - margin - 2)
-            digits = box[1] // metrics.horizontalAdvance("0")
+            lettering, room = face(TEXT_PIXELS, heading.kind == "prediction"), width - margin - 2
             for row, y in zip(rows, tops, strict=True):
                 cell = model.cell(row, column)
+                if (text := measured(one_line(cell.text), lettering)).width > room:
+                    text = measured(elided(QFontMetrics(lettering.font), text.words, room), lettering)
                 if cell.colour != colour:
                     painter.setPen(QColor(getattr(theme, colour := cell.colour)))
-                is_short = not is_words and len(cell.text) <= digits  # Measuring takes as long as drawing.
-                text = cell.text if is_short else elided(metrics, cell.text, box[1])
-                painter.drawText(box[0], y, box[1], height - 1, _LEFT if is_words else _RIGHT, text)
+                x = left + margin if is_words else left + width - margin - text.width
+                text.paint(painter, x, y + round((height - 1 + lettering.cap_height) / 2))
         if view.hasFocus() and view.currentIndex().isValid():
             painter.setPen(QColor(theme.accent))
             painter.drawRect(view.visualRect(view.currentIndex()).adjusted(0, 0, -1, -1))
