@@ -23,6 +23,7 @@ _SMALLEST_WITH_MAPS = 0.55  # Maps can be read when their names no longer can.
 _LARGEST_SCALE = 1.8
 _MOST_CARD_PARAMETERS, _MOST_TILE_WEIGHTS, _MOST_GRAPH_NODES = 450, 1500, 200
 _MOST_CARD_WEIGHTS_WITH_MAPS = 8
+_KEEP_PIXELS = QGraphicsItem.CacheMode.DeviceCoordinateCache
 _MAP_CHOICES = Change.INPUTS | Change.START | Change.DATA | Change.VIEW | Change.COVER | Change.LOOK
 
 
@@ -78,9 +79,13 @@ class NetworkScene(QGraphicsScene):
             for item in drawing.items():
                 # What has not changed is then copied to the screen, with no Python run. Paper needs vectors.
                 if isinstance(drawing, Graph) and not self.for_paper:
-                    item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+                    item.setCacheMode(_KEEP_PIXELS)
                 self.addItem(item)
             self.drawing = self._shown = drawing
+        if isinstance(drawing, Graph) and not self.for_paper:
+            # Where Qt keeps only the part of an item that is in view, it loses track of what is out of date.
+            in_view = self.zoom <= 1 and not self.editor.document.offsets
+            drawing.wires.setCacheMode(_KEEP_PIXELS if in_view else QGraphicsItem.CacheMode.NoCache)
         drawing.refresh(Change.ALL)
         self._show_maps(afresh=True)
 
