@@ -81,7 +81,8 @@ class Monkey:
         try:
             self.check()
             if self.rng.random() < _SHARE_REPAINTED:
-                assert (area := stale_area(self.window)) is None, f"Stale pixels at {area}"
+                area = stale_area(self.window)
+                assert area is None, f"Stale pixels at {area}, in {self.window.childAt(*area[:2])}"
         except AssertionError as error:
             raise AssertionError(f"{error} in {self.window.files.name!r} after {self.log}") from error
 
@@ -216,7 +217,8 @@ class Monkey:
         for box in self.window.findChildren(QuantityBox):
             if box.isVisible() and box.quantity is not None:
                 assert box.value() == document.value(box.quantity), box.accessibleName()
-                assert box.hasFocus() or _reads_as(box.text(), box.value(), _digits_due(box)), box.text()
+                unread = box.hasFocus() or (box.text() == "…" and not _has_room(box, 2))
+                assert unread or _reads_as(box.text(), box.value(), _digits_due(box)), box.text()
         for button in self.window.findChildren(QPushButton):
             assert not button.isVisible() or button.font().pixelSize() == font().pixelSize(), button.text()
         if not (values := _evaluated(document.network, document.row.tolist())):
@@ -325,11 +327,16 @@ class Monkey:
         QApplication.processEvents()
 
 
+def _has_room(box, digits):
+    return (
+        box.fontMetrics().horizontalAdvance(format_number(box.value(), digits)) + 4 <= box.lineEdit().width()
+    )
+
+
 def _digits_due(box):
     """The chosen number of digits, or as few as two where the box has no room for them."""
-    needed = box.fontMetrics().horizontalAdvance(format_number(box.value(), max(look().digits, 8)))
     shown = len(box.text().split("e")[0].replace(".", "").lstrip("−0"))
-    return look().digits if needed + 4 <= box.lineEdit().width() else max(min(shown, look().digits), 2)
+    return look().digits if _has_room(box, max(look().digits, 8)) else max(min(shown, look().digits), 2)
 
 
 def _differences(first, second):

@@ -153,3 +153,15 @@ def test_a_number_too_long_for_its_box_is_rounded_and_not_cut(open_window, value
     box.setFocus()
     press(window, "Return")
     assert weight(window) == value
+
+
+def test_a_box_too_narrow_for_two_digits_shows_no_part_of_its_number(open_window):
+    window = open_window(playground.dense([[[-7.8e-199]]]))
+    box = named(window, WEIGHT)
+    box.setFixedWidth(64)
+    assert box.text() == "…"
+    box.setFocus()
+    press(window, "Return")
+    assert weight(window) == -7.8e-199
+    box.setFixedWidth(120)
+    assert box.text() == "−7.8e−199"

@@ -235,6 +235,7 @@ class NumberBox(QAbstractSpinBox):
     def _show(self) -> None:
         edit = self.lineEdit()
         text = "" if math.isnan(self._value) else format_to_fit(self._value, self._digits(), self._fits)
+        text = text if self._fits(text) else "…"  # Part of a number would read as another.
         if text != edit.text():
             all_selected = edit.hasSelectedText() and edit.selectedText() == edit.text()
             edit.setText(text)
