@@ -5,6 +5,7 @@ long texts are joined only once, and a table's columns are spelt again only when
 """
 
 import dataclasses
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
@@ -18,6 +19,7 @@ from playground.core.arrays import Floats
 
 _LINE = 110
 _NUMBERS_AT_ONCE, _RECORDS_AT_ONCE = 5000, 16
+_PAUSE = 0.0005  # Seconds: about as long as a step.
 
 _Text = list[bytes]
 
@@ -80,8 +82,14 @@ class Writer:
 def _in_steps(items: Iterable[Any]) -> Iterator[Any]:
     for count, item in enumerate(items, 1):
         if count % _RECORDS_AT_ONCE == 0:
-            time.sleep(0)  # Lets the window's thread in, which otherwise waits 5 ms at every turn.
+            _give_way()
         yield item
+
+
+def _give_way() -> None:
+    """The window lets go of the lock hundreds of times a frame, and would wait for a step each time."""
+    if threading.current_thread() is not threading.main_thread():
+        time.sleep(_PAUSE)
 
 
 def _numbers(column: Floats) -> _Text:
@@ -89,10 +97,11 @@ def _numbers(column: Floats) -> _Text:
     is_whole = (np.abs(column) < 2**53).all() and (column == column.round()).all()
     values = column.astype(np.int64) if is_whole else column  # Halves a file of pixels.
     if len(values) <= _NUMBERS_AT_ONCE:
+        _give_way()
         return [_line(values.tolist())]
     text = []
     for start in range(0, len(values), _NUMBERS_AT_ONCE):
-        time.sleep(0)
+        _give_way()
         text += [
             b"," if start else b"[",
             json.encode(values[start : start + _NUMBERS_AT_ONCE].tolist())[1:-1],
