@@ -28,6 +28,7 @@ from playground.gui.preferences import preferences, remember, remembered
 from playground.gui.storage.files import Files
 from playground.gui.theme import px
 from playground.gui.widgets.basics import column
+from playground.gui.widgets.layout_first import LayoutFirst
 from playground.gui.widgets.split import Split
 from playground.gui.widgets.tab_order import OWN_ORDER, order_tabs
 
@@ -52,6 +53,7 @@ class Window(QMainWindow):
         self._insisted = False  # On the library, although large text leaves little room for it.
         self._walk_bar: QWidget | None = None
         self._assemble()
+        LayoutFirst(self)
         self.menus = Menus(self)
         self.commands = self.menus.actions
         self.editor.changed.connect(self._follow)

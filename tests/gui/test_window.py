@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -332,3 +332,20 @@ print(sorted({(font.families()[0], font.pixelSize() > 0) for font in fonts}), fl
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert done.stdout.strip() == "[('Inter', True)]"
+
+
+def test_an_example_is_first_painted_where_it_will_stay(open_window):
+    class Sizes(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                painted.add(window.canvas.size().toTuple())
+            return False
+
+    window, painted, sizes = open_window("digits"), set(), Sizes()
+    window.canvas.viewport().installEventFilter(sizes)
+    for name in example_ids():
+        painted.clear()
+        window.files.open_source(name)
+        for _ in range(4):
+            QApplication.processEvents()
+        assert painted == {window.canvas.size().toTuple()}, name
