@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from playground.core.numbers import DIGITS
 from playground.gui.editor import Editor
+from playground.gui.faults import collection_paused
 from playground.gui.preferences import remember, remembered
 from playground.gui.theme import DARK, LIGHT, TEXT_PIXELS, THEMES, Look, apply_look, look
 
@@ -41,6 +42,7 @@ class Appearance(QObject):
         remember(setting, value)
         self.apply()
 
+    @collection_paused()
     def apply(self) -> None:
         app, before = QApplication.instance(), look()
         assert isinstance(app, QApplication)

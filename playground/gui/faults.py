@@ -1,5 +1,6 @@
 """Guards for the handlers that Qt calls at awkward moments, and a record of unexpected exceptions."""
 
+import gc
 import sys
 import time
 import traceback
@@ -53,6 +54,18 @@ def resizes_held() -> Iterator[None]:
         for (widget, handler), event in _held.pop().items():
             if isValid(widget):
                 handler(widget, event)
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Qt goes through all widgets by bare pointers, and crashes if Python frees one of them meanwhile."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def log_exception(error: BaseException) -> str:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from playground.core.numbers import DIGITS, format_number
 from playground.formats.resources import resource
+from playground.gui.faults import collection_paused
 
 TEXT_PIXELS = 13
 # A digit, among Latin and Greek letters and signs.
@@ -146,6 +147,7 @@ def using(other: Look) -> Iterator[None]:
         _current = before
 
 
+@collection_paused()
 def apply_look(app: QApplication, new: Look) -> None:
     global _current
     _current = new

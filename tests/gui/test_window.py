@@ -1,4 +1,5 @@
 import ast
+import gc
 import os
 import re
 import shutil
@@ -29,6 +30,7 @@ import playground
 from playground.formats.examples import example_ids
 from playground.gui import notice_bar, warm_up
 from playground.gui.actions import COMMANDS
+from playground.gui.faults import collection_paused
 from playground.gui.panels import PANELS, Panel
 from playground.gui.theme import THEMES
 from playground.gui.widgets.basics import elided
@@ -349,3 +351,36 @@ def test_an_example_is_first_painted_where_it_will_stay(open_window):
         for _ in range(4):
             QApplication.processEvents()
         assert painted == {window.canvas.size().toTuple()}, name
+
+
+@pytest.mark.parametrize("allocations", [5, 20, 60, 150, 400])
+def test_the_theme_can_change_while_abandoned_widgets_await_collection(open_window, allocations):
+    window, usual = open_window("one-weight"), gc.get_threshold()
+    gc.collect()
+    gc.disable()
+    for _ in range(50):
+        abandoned = QTableView()
+        abandoned.cycle = abandoned
+    del abandoned
+    gc.set_threshold(gc.get_count()[0] + allocations)
+    gc.enable()
+    try:
+        window.appearance.choose("theme", "dark")
+    finally:
+        gc.set_threshold(*usual)
+    assert window.palette().window().color() == QColor(THEMES["dark"].surface)
+    assert gc.isenabled()
+
+
+def test_a_closed_window_leaves_no_widget_for_the_collector(open_window):
+    gc.collect()
+    with collection_paused():
+        before = len(QApplication.allWidgets())
+        window = open_window("circle")
+        for kind in PANELS:
+            window.panels.panel(kind)
+        window.close()
+        window.deleteLater()
+        for _ in range(2):
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        assert len(QApplication.allWidgets()) <= before

@@ -52,6 +52,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.box.disableAutoRange()
         self.box.setRange(xRange=self.ranges[0], yRange=self.ranges[1], padding=0)
         self.getPlotItem().hideButtons()
+        self.destroyed.connect(self.getPlotItem().ctrlMenu.deleteLater)  # Unused, and it has no parent.
         self.y_axis.setGrid(255)
         self.y_axis.setZValue(-1000)
         self.y_axis.geometryChanged.connect(self.y_axis.restyle, Qt.ConnectionType.QueuedConnection)

@@ -35,6 +35,7 @@ class Desk(Follower):
         self._layout = QGridLayout(self)
         self._layout.setContentsMargins(8, 10, 18, 10)
         self._layout.setSpacing(6)
+        self._arrange(editor.presenting)
 
     def sizeHint(self) -> QSize:
         return QSize(theme.px(260), theme.px(330))
