@@ -14,8 +14,8 @@ import sys
 
 # This file is what an old Python meets first, so it uses no newer syntax.
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Network Playground needs Python 3.11 or later, not " + sys.version.split()[0] + ".")
+    if sys.version_info < (3, 14):  # noqa: UP036
+        sys.exit("Network Playground needs Python 3.14 or later, not " + sys.version.split()[0] + ".")
 
     from tooling.commands import main
 

@@ -21,7 +21,7 @@ def save(work: Network | Document, path: str | Path) -> None:
     sources.save(Document.of(work) if isinstance(work, Network) else work, Path(path))
 
 
-def show(work: str | Path | Network | Document | None = None, block: bool = True) -> "Window":
+def show(work: str | Path | Network | Document | None = None, block: bool = True) -> Window:
     """Opens the window on a source, network or document. With `block`, returns once it is closed."""
     from playground.gui.app import show_window
 

@@ -208,7 +208,7 @@ def _train(options: argparse.Namespace) -> None:
             _write(f"{rows} {measure}: {value:.2f}\n")
 
 
-def _read_table(options: argparse.Namespace) -> "Table":
+def _read_table(options: argparse.Namespace) -> Table:
     from playground.formats.tables import Options, read_table
 
     reading = Options(

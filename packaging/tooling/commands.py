@@ -7,15 +7,10 @@ from pathlib import Path
 
 from tooling import system
 from tooling.environment import Environment
-from tooling.pins import pins
+from tooling.pins import group_pins, pins
 from tooling.project import PACKAGING, ROOT, SetupError, say
 
-_CHECKS = {
-    "ruff check": ["-m", "ruff", "check"],
-    "ruff format": ["-m", "ruff", "format", "--check"],
-    "mypy": ["-m", "mypy"],
-    "import-linter": ["-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
-}
+_LINT_IMPORTS = "from importlinter.cli import lint_imports_command as lint; lint()"
 
 
 def main(arguments: list[str], usage: str) -> int:
@@ -70,13 +65,19 @@ def tool(arguments: list[str]) -> int:
 
 
 def check() -> int:
-    environment = Environment.named("app")
+    app, imports = Environment.named("app"), Environment.named("imports")
     system.install(system.missing_venv())
-    environment.install(pins("test", "check"))  # mypy reads scikit-learn for the tools.
+    app.install(pins("test", "check"))  # mypy reads scikit-learn for the tools.
+    imports.install(group_pins("imports"))
     failed = []
-    for name, arguments in _CHECKS.items():
+    for name, python, *arguments in (
+        ("ruff check", app.python, "-m", "ruff", "check"),
+        ("ruff format", app.python, "-m", "ruff", "format", "--check"),
+        ("mypy", app.python, "-m", "mypy"),
+        ("import-linter", imports.python, "-c", _LINT_IMPORTS),
+    ):
         say(f"== {name}")
-        if subprocess.call([environment.python, *arguments], cwd=ROOT):
+        if subprocess.call([python, *arguments], cwd=ROOT):
             failed.append(name)
     say(f"Failed: {', '.join(failed)}" if failed else "All checks passed.")
     return 1 if failed else 0

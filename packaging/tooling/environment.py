@@ -16,7 +16,7 @@ class Environment:
         self._record = folder / "installed-pins.txt"
 
     @classmethod
-    def named(cls, purpose: str) -> "Environment":
+    def named(cls, purpose: str) -> Environment:
         """The checkout's environment for this purpose, system and Python version."""
         return cls(ROOT / f".venv-{purpose}-{sys.platform}-{sys.version_info[0]}.{sys.version_info[1]}")
 

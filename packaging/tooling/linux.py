@@ -8,7 +8,6 @@ import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
-from tooling.pins import version_numbers
 from tooling.project import (
     APP_FOLDER,
     AUTHORS,
@@ -60,7 +59,7 @@ def dependencies(app: Path) -> list[str]:
     outside = {library for library in _needed(headers) - shipped if not _GLIBC.fullmatch(library)}
     if unknown := sorted(outside - LIBRARIES.keys()):
         raise SetupError(f"The app needs {', '.join(unknown)}: neither shipped nor a known system library.")
-    glibc = max(re.findall(r"\bGLIBC_([\d.]+)", headers), key=version_numbers)
+    glibc = max(re.findall(r"\bGLIBC_([\d.]+)", headers), key=lambda found: [*map(int, found.split("."))])
     return [f"libc6 (>= {glibc})", *sorted({LIBRARIES[library] for library in outside})]
 
 

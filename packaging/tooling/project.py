@@ -19,7 +19,7 @@ VERSION: str = runpy.run_path(str(ROOT / "playground/version.py"))["__version__"
 APP_FOLDER = BUILD / "app" / COMMAND
 
 # A file as PyInstaller lists it: its place in the app, where it comes from, and its kind.
-Entry = tuple[str, str, str]
+type Entry = tuple[str, str, str]
 
 
 class SetupError(Exception):

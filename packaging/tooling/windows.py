@@ -5,7 +5,6 @@ import shutil
 import sysconfig
 from pathlib import Path
 
-from tooling.pins import version_numbers
 from tooling.project import APP_FOLDER, AUTHORS, BUILD, PACKAGING, TITLE, VERSION, artefact, say, step
 
 ICON = BUILD / "icon.ico"
@@ -13,7 +12,7 @@ ICON = BUILD / "icon.ico"
 
 def write_version_info() -> Path:
     """What Explorer's Properties, Task Manager and "Open with" say about the program."""
-    numbers = (*version_numbers(VERSION), 0)
+    numbers = (*map(int, VERSION.split(".")), 0)
     strings = {
         "CompanyName": AUTHORS,
         "FileDescription": TITLE,

@@ -29,7 +29,7 @@ from playground.core.expressions import (
 _ZERO, _ONE = np.zeros((), np.float32), np.ones((), np.float32)  # Quicker than Python numbers.
 _function = lru_cache(as_function)
 
-CURVES: dict[str, type["Curve"]] = {}
+CURVES: dict[str, type[Curve]] = {}
 
 
 class Curve:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import count, pairwise
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +17,6 @@ from playground.core.network import Network
 from playground.core.structure import BIAS, Node, Structure, places_of
 
 _MAX_ID = 2**31 - 1
-_T = TypeVar("_T")
 
 
 def assemble(
@@ -166,7 +164,7 @@ def from_sizes(sizes: Sequence[int], hidden: str = "tanh", output: str = "linear
     return dense(weights, [np.zeros(size) for size in sizes[1:]], [hidden] * (len(sizes) - 2) + [output])
 
 
-def short_weights(generator: "np.random.Generator", shape: int | tuple[int, int], fan_in: int) -> Floats:
+def short_weights(generator: np.random.Generator, shape: int | tuple[int, int], fan_in: int) -> Floats:
     """Random weights of one or two digits, never 0, and smaller where many are added up."""
     limit = min(1.0, (3 / max(fan_in, 1)) ** 0.5)
     sizes = generator.uniform(0.1 * limit, limit, shape).round(2 if limit > 0.1 else 3)
@@ -190,7 +188,7 @@ def _matrices(weights: Sequence[ArrayLike]) -> list[Floats]:
 def _numbers(values: ArrayLike) -> Floats:
     try:
         return np.asarray(values, np.float64)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         rows = values if isinstance(values, list | tuple) else []
         lengths = sorted({len(row) for row in rows if hasattr(row, "__len__")})
         if len(lengths) > 1:
@@ -202,7 +200,7 @@ def _numbered(letter: str, total: int) -> list[str]:
     return [letter] if total == 1 else [f"{letter}{number}" for number in range(1, total + 1)]
 
 
-def _one_each(given: Sequence[_T] | None, default: Sequence[_T], what: str, per: str) -> Sequence[_T]:
+def _one_each[T](given: Sequence[T] | None, default: Sequence[T], what: str, per: str) -> Sequence[T]:
     if given is not None and (isinstance(given, str) or not isinstance(given, Sized)):
         raise Refusal(f"The {what} go in a list, with one for each of the {per}.")
     if given is not None and len(given) != len(default):

@@ -19,7 +19,7 @@ class Cover:
     products: Flags  # For each parameter.
 
     @classmethod
-    def of(cls, structure: Structure, refs: Collection[Ref]) -> "Cover":
+    def of(cls, structure: Structure, refs: Collection[Ref]) -> Cover:
         """Hides these, and every number that would give one of them away."""
         products = np.zeros(len(structure.sources), bool)
         if not refs:
@@ -44,5 +44,5 @@ class Cover:
             return self.any and bool(self.products[self.structure.index(ref)])
         return bool(self.nodes[self.structure.place[ref]])
 
-    def __or__(self, other: "Cover") -> "Cover":
+    def __or__(self, other: Cover) -> Cover:
         return Cover(self.structure, self.nodes | other.nodes, self.products | other.products)

@@ -42,7 +42,7 @@ class Document:
         return f"<Document {self.title!r} with {self.network!r} and {len(self.data)} rows>"
 
     @classmethod
-    def of(cls, network: Network, inputs: Mapping[int, float] | None = None, **rest: Any) -> "Document":
+    def of(cls, network: Network, inputs: Mapping[int, float] | None = None, **rest: Any) -> Document:
         values = _with_defaults(inputs or {}, network.structure)
         return cls(network, network, values, values, **rest)
 
@@ -83,7 +83,7 @@ class Document:
             high = round_up(1.01 * most) if most > 0 else 0.0
         return (low, high) if low < high else (low, low + round_up(abs(low) or 1.0))
 
-    def with_values(self, changes: Mapping[Ref, float]) -> "Document":
+    def with_values(self, changes: Mapping[Ref, float]) -> Document:
         parameters = {ref: value for ref, value in changes.items() if isinstance(ref, tuple)}
         inputs = {ref: float(value) for ref, value in changes.items() if isinstance(ref, int)}
         self._check(inputs)
@@ -93,20 +93,20 @@ class Document:
             inputs={**self.inputs, **inputs} if inputs else self.inputs,
         )
 
-    def with_target(self, field_id: int, value: float | None) -> "Document":
+    def with_target(self, field_id: int, value: float | None) -> Document:
         others = {key: target for key, target in self.targets.items() if key != field_id}
         if value is not None:
             self._check({field_id: value})
         return replace(self, targets=others if value is None else {**others, field_id: float(value)})
 
-    def with_row(self, index: int) -> "Document":
+    def with_row(self, index: int) -> Document:
         """Sends a row of the data through. Its inputs become the start, so badges show the weights' doing."""
         inputs = self.data.row(index, self.structure, self.inputs)
         cells = {target.id: float(self.data.column(target.id)[index]) for target in self.structure.targets}
         targets = {key: cell for key, cell in cells.items() if not np.isnan(cell)}
         return replace(self, inputs=inputs, start_inputs=inputs, targets=targets)
 
-    def with_network(self, network: Network) -> "Document":
+    def with_network(self, network: Network) -> Document:
         """Whatever refers to a node or field stays with it. The data is left whole: see `pruned`."""
         structure = network.structure
         if structure is self.structure:
@@ -126,7 +126,7 @@ class Document:
             view=self.view.within(structure),
         )
 
-    def with_moved(self, node_ids: Iterable[int], right: float, down: float) -> "Document":
+    def with_moved(self, node_ids: Iterable[int], right: float, down: float) -> Document:
         offsets = dict(self.offsets)
         for node_id in node_ids:
             x, y = np.clip(
@@ -135,15 +135,15 @@ class Document:
             offsets[node_id] = (x, y)
         return replace(self, offsets=offsets)
 
-    def pruned(self) -> "Document":
+    def pruned(self) -> Document:
         """After a deletion: without the columns that it left dangling. Pages hold networks of their own."""
         return replace(self, data=self.data.pruned(self.structure))
 
-    def reset(self) -> "Document":
+    def reset(self) -> Document:
         network = Network(self.structure, self.start.values, self.network.frozen, self.start.off)
         return replace(self, network=network, inputs=self.start_inputs)
 
-    def pinned(self) -> "Document":
+    def pinned(self) -> Document:
         return replace(self, start=self.network, start_inputs=self.inputs)
 
     def _check(self, values: Mapping[int, float]) -> None:

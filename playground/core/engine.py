@@ -18,7 +18,7 @@ _CHUNK_CELLS = 200_000  # Buffers of this size stay in the processor's cache.
 _SKETCH_ROWS = 1_152
 
 
-def run(network: "Network", rows: Floats, swept: Mapping[Key, Floats] | None = None) -> Pass:
+def run(network: Network, rows: Floats, swept: Mapping[Key, Floats] | None = None) -> Pass:
     """A finished forward pass over rows of fields. `swept` gives some parameters a value per row."""
     plan = plan_for(network.structure)
     by_index = {network.structure.index(key): values for key, values in (swept or {}).items()}
@@ -32,7 +32,7 @@ def run(network: "Network", rows: Floats, swept: Mapping[Key, Floats] | None = N
     return sent
 
 
-def predict(network: "Network", rows: Floats, swept: Mapping[Key, Floats] | None = None) -> Floats:
+def predict(network: Network, rows: Floats, swept: Mapping[Key, Floats] | None = None) -> Floats:
     """[row][output] in real units, worked out in chunks so that memory stays small."""
     plan = plan_for(network.structure)
     predictions = np.empty((len(rows), len(network.structure.outputs)))
@@ -45,7 +45,7 @@ def predict(network: "Network", rows: Floats, swept: Mapping[Key, Floats] | None
     return predictions
 
 
-def sketch(network: "Network", rows: Floats, nodes: slice = slice(None)) -> Floats:
+def sketch(network: Network, rows: Floats, nodes: slice = slice(None)) -> Floats:
     """Nodes' values as [node][row], quickly and in float32: good for pictures, not for reading."""
     plan, size = plan_for(network.structure), min(len(rows), _SKETCH_ROWS)
     (sent, weights), wanted = _sketching_pass(plan, size), plan.row_of[nodes]
@@ -70,7 +70,7 @@ def _sketching_pass(plan: Plan, rows: int) -> tuple[Pass, Floats]:
 class Result:
     """Every number of one row's trip through the network. Arrays follow the structure's order."""
 
-    def __init__(self, network: "Network", row: Floats) -> None:
+    def __init__(self, network: Network, row: Floats) -> None:
         self.network, self.row = network, row
         sent = run(network, row[np.newaxis])
         self.sums: Floats = sent.sums[sent.plan.row_of, 0]
@@ -81,7 +81,8 @@ class Result:
     @cached_property
     def sources(self) -> Floats:
         """For each parameter, what it multiplies: 1 for a bias."""
-        return np.append(self.outputs, 1.0)[self.network.structure.source_places]
+        with_one: Floats = np.append(self.outputs, 1.0)
+        return with_one[self.network.structure.source_places]
 
     @cached_property
     def products(self) -> Floats:

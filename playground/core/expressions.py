@@ -7,18 +7,18 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Term: TypeAlias = "Expression | float"
+type Term = Expression | float
 
 
-def _operation(name: str) -> Callable[..., "Expression"]:
+def _operation(name: str) -> Callable[..., Expression]:
     return lambda *parts: Expression(name, parts)
 
 
-def _reflected(name: str) -> Callable[..., "Expression"]:
+def _reflected(name: str) -> Callable[..., Expression]:
     return lambda right, left: Expression(name, (left, right))
 
 
@@ -35,10 +35,10 @@ class Expression:
     __neg__, __abs__ = _operation("negative"), _operation("abs")
     __gt__, __lt__, equals = _operation(">"), _operation("<"), _operation("==")
 
-    def named(self, name: str) -> "Expression":
+    def named(self, name: str) -> Expression:
         return Expression(self.operation, self.parts, name)
 
-    def walk(self) -> Iterator["Expression"]:
+    def walk(self) -> Iterator[Expression]:
         """Every part before the whole."""
         for part in self.parts:
             if isinstance(part, Expression):

@@ -57,7 +57,7 @@ class Field:
         raise Refusal(f"{self.name} must be one of {', '.join(self.categories)}, not {text!r}.")
 
 
-FeatureKind = Literal["value", "category", "square", "product", "sine"]
+type FeatureKind = Literal["value", "category", "square", "product", "sine"]
 
 
 @dataclass(frozen=True)

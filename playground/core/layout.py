@@ -22,7 +22,7 @@ def columns(structure: Structure) -> list[list[Slot]]:
     for layer in structure.layers:
         for number, node in enumerate(layer):
             height = (number + 0.5) / len(layer)
-            for at in range(node.layer, max(node.layer + 1, furthest[structure.place[node.id]])):
+            for at in range(node.layer, max(node.layer + 1, furthest.item(structure.place[node.id]))):
                 heights[at].append((height, Slot(node.id, at != node.layer)))
     return [[slot for _, slot in sorted(column, key=lambda pair: pair[0])] for column in heights]
 

@@ -86,27 +86,27 @@ class Network:
     def value(self, key: Key) -> float:
         return float(self.values[self.structure.index(key)])
 
-    def with_values(self, values: ArrayLike) -> "Network":
+    def with_values(self, values: ArrayLike) -> Network:
         return Network(self.structure, values, self.frozen, self.off)
 
-    def with_parameters(self, changes: Mapping[Key, float]) -> "Network":
+    def with_parameters(self, changes: Mapping[Key, float]) -> Network:
         values = self.values.copy()
         values[self._indices(changes)] = list(changes.values())
         return self.with_values(values)
 
-    def with_frozen(self, keys: Iterable[Key], frozen: bool = True) -> "Network":
+    def with_frozen(self, keys: Iterable[Key], frozen: bool = True) -> Network:
         keys = frozenset(keys)
         return Network(
             self.structure, self.values, self.frozen | keys if frozen else self.frozen - keys, self.off
         )
 
-    def with_off(self, refs: Iterable[Ref], off: bool = True) -> "Network":
+    def with_off(self, refs: Iterable[Ref], off: bool = True) -> Network:
         refs = frozenset(refs)
         if any(isinstance(ref, int) and self.structure.node(ref).role != "hidden" for ref in refs):
             raise Refusal("Only connections, biases and hidden neurons can be switched off.")
         return Network(self.structure, self.values, self.frozen, self.off | refs if off else self.off - refs)
 
-    def carried_to(self, other: "Network") -> "Network":
+    def carried_to(self, other: Network) -> Network:
         """`other`'s structure, with this network's values and marks wherever both have the parameter."""
         structure = other.structure
         if structure is self.structure:

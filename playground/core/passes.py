@@ -10,7 +10,7 @@ from playground.core.arrays import Flags, Floats, Ints
 from playground.core.plan import Level, Plan
 
 _ROUNDING = 4 * np.finfo(np.float64).eps
-_Step = Callable[[], object]
+type _Step = Callable[[], object]
 
 
 class Pass:

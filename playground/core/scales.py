@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from playground.core.numbers import format_number
 
-Span = tuple[float, float]
+type Span = tuple[float, float]
 
 LARGEST = 1e300  # The width of a range must itself be finite, with room to spare.
 _NARROWEST = 1e-11  # As a share of the numbers themselves. Below this, ticks could not be told apart.

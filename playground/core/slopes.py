@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Slopes:
     """Arrays are [output][…], for all outputs or for those at the places in `outputs`."""
 
-    def __init__(self, network: "Network", row: Floats, outputs: Sequence[int] | None = None) -> None:
+    def __init__(self, network: Network, row: Floats, outputs: Sequence[int] | None = None) -> None:
         self._network, self._row = network, row
         chosen = np.arange(len(network.structure.outputs)) if outputs is None else np.array(outputs)
         # The row goes through once per output, and each copy is seeded on its own output.
@@ -34,7 +34,8 @@ class Slopes:
         """By each weight and bias, in the order of `network.parameter_keys`."""
         with np.errstate(all="ignore"):
             slopes = self.sums[:, self._network.structure.destination_places] * self._sources
-        return np.where(self._network.active, slopes, 0.0)
+        of_active: Floats = np.where(self._network.active, slopes, 0.0)
+        return of_active
 
     @cached_property
     def inputs(self) -> Floats:

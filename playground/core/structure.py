@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -12,9 +12,9 @@ from playground.core.activations import LINEAR, Activation
 from playground.core.arrays import Flags, Ints
 from playground.core.fields import Feature, Field
 
-Role: TypeAlias = Literal["input", "hidden", "output"]
-Key: TypeAlias = tuple[int | None, int]  # A weight is (from, to), and a bias is (None, to).
-Ref: TypeAlias = int | Key  # A node, a field or a parameter. Nodes and fields never share an id.
+type Role = Literal["input", "hidden", "output"]
+type Key = tuple[int | None, int]  # A weight is (from, to), and a bias is (None, to).
+type Ref = int | Key  # A node, a field or a parameter. Nodes and fields never share an id.
 
 BIAS = -1  # Stands for None in the array of sources.
 

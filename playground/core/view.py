@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from playground.core.structure import Key, Node, Ref, Structure
 
-Option: TypeAlias = str | bool | int | float | Key | None
+type Option = str | bool | int | float | Key | None
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ class View:
     def can_build(self) -> bool:
         return "building" not in self.hidden and "structure" not in self.locked
 
-    def with_option(self, name: str, value: Option) -> "View":
+    def with_option(self, name: str, value: Option) -> View:
         others = {key: option for key, option in self.options.items() if key != name}
         return replace(self, options=others if value is None else {**others, name: value})
 
-    def within(self, structure: Structure) -> "View":
+    def within(self, structure: Structure) -> View:
         """Without references to anything that the structure lacks."""
         selection = tuple(
             ref

@@ -5,7 +5,6 @@ import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
 from urllib.parse import unquote
 
 import numpy as np
@@ -21,8 +20,6 @@ from playground.core.fields import FeatureKind
 from playground.core.learning.settings import MOST_EPOCHS, Settings
 from playground.core.network import Network
 from playground.core.view import View
-
-_T = TypeVar("_T")
 
 _CLASSES = {"circle": "circle", "xor": "xor", "gauss": "blobs", "spiral": "spiral"}
 _HEIGHTS = {"reg-plane": "plane", "reg-gauss": "bumps"}
@@ -70,7 +67,7 @@ class _Link:
         pairs = (pair.partition("=") for pair in unwrapped.partition("#")[2].split("&"))
         self.pairs = {key: unquote(value).strip() for key, _, value in pairs}
 
-    def choice(self, key: str, options: Mapping[str, _T]) -> _T:
+    def choice[T](self, key: str, options: Mapping[str, T]) -> T:
         """The first option is the default."""
         chosen = self.pairs.get(key) or next(iter(options))
         if chosen not in options:

@@ -93,7 +93,7 @@ def _cause(error: Exception, data: bytes) -> str:
 def summary(data: bytes) -> Summary:
     try:
         return msgspec.json.decode(data, type=Summary)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return Summary()  # Opening the file will say what is wrong with it.
 
 

@@ -26,7 +26,7 @@ class NetworkRecord(Struct, kw_only=True):
     next_id: int = 1
 
     @classmethod
-    def of(cls, network: Network) -> "NetworkRecord":
+    def of(cls, network: Network) -> NetworkRecord:
         structure, sums = network.structure, []
         for neuron in structure.neurons:
             span = structure.into(neuron.id)

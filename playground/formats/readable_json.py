@@ -21,7 +21,7 @@ _LINE = 110
 _NUMBERS_AT_ONCE, _RECORDS_AT_ONCE = 5000, 16
 _PAUSE = 0.0005  # Seconds: about as long as a step.
 
-_Text = list[bytes]
+type _Text = list[bytes]
 
 
 def defaults_of(record: object) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence as Keys
 from PySide6.QtWidgets import QApplication
@@ -16,8 +16,8 @@ from playground.gui.panels import PANELS, PanelKind
 if TYPE_CHECKING:
     from playground.gui.window import Window
 
-Handler: TypeAlias = Callable[["Window"], object]
-Test: TypeAlias = Callable[["Window"], object]
+type Handler = Callable[[Window], object]
+type Test = Callable[[Window], object]
 Standard = Keys.StandardKey
 
 

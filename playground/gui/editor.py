@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Flag, auto
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -20,8 +20,6 @@ from playground.core.structure import Ref, Structure
 from playground.core.view import Option, View
 from playground.gui.faults import resizes_held
 from playground.gui.theme import look
-
-_T = TypeVar("_T")
 
 
 class Change(Flag):
@@ -287,10 +285,10 @@ class Editor(QObject):
             finally:
                 self.news.clear()
 
-    def _once(self, name: str, make: Callable[[], _T]) -> _T:
+    def _once[T](self, name: str, make: Callable[[], T]) -> T:
         if name not in self._derived:
             self._derived[name] = make()
-        value: _T = self._derived[name]
+        value: T = self._derived[name]
         return value
 
 

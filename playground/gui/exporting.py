@@ -12,18 +12,18 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 
-def copy_picture(window: "Window") -> None:
+def copy_picture(window: Window) -> None:
     network_picture(window.document, window.editor.view).copy()
     window.editor.confirm("The picture is on the clipboard. Paste it into a slide.")
 
 
-def export_picture(window: "Window") -> None:
+def export_picture(window: Window) -> None:
     if path := ask_save(window, "Export picture", window.files.name, PICTURE_KINDS):
         network_picture(window.document, window.editor.view).save(path)
         window.editor.confirm(f"Saved {path.name}.")
 
 
-def export_onnx(window: "Window") -> None:
+def export_onnx(window: Window) -> None:
     if path := ask_save(window, "Export ONNX", window.files.name, {sources.ONNX_SUFFIX: "ONNX model"}):
         sources.save(window.document, path)
         window.editor.confirm(f"Saved {path.name}.")

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
@@ -16,14 +16,14 @@ from shiboken6 import isValid
 
 from playground.gui.preferences import home
 
-_Widget = TypeVar("_Widget", bound=QWidget)
-_Event = TypeVar("_Event", bound=QEvent)
 _LONGEST_LOG = 500_000
 
 _held: list[dict[tuple[QWidget, Callable[[Any, Any], None]], QResizeEvent]] = []
 
 
-def reporting(handler: Callable[[_Widget, _Event], None]) -> Callable[[_Widget, _Event], None]:
+def reporting[Widget: QWidget, Event: QEvent](
+    handler: Callable[[Widget, Event], None],
+) -> Callable[[Widget, Event], None]:
     """For show, hide and resize handlers, which Qt calls in the middle of a call from Python.
 
     While such an exception is pending, PySide 6.12 drops a reference to each further handler that it looks
@@ -31,7 +31,7 @@ def reporting(handler: Callable[[_Widget, _Event], None]) -> Callable[[_Widget, 
     """
 
     @wraps(handler)
-    def guarded(widget: _Widget, event: _Event) -> None:
+    def guarded(widget: Widget, event: Event) -> None:
         if _held and isinstance(event, QResizeEvent):
             earlier = _held[0].get((widget, guarded), event)
             _held[0][widget, guarded] = QResizeEvent(event.size(), earlier.oldSize())

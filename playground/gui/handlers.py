@@ -17,37 +17,37 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 
-def can_build(window: "Window") -> bool:
+def can_build(window: Window) -> bool:
     return window.editor.view.can_build
 
 
-def has_selection(window: "Window") -> bool:
+def has_selection(window: Window) -> bool:
     return can_build(window) and bool(window.editor.view.selection)
 
 
-def has_nodes(window: "Window") -> bool:
+def has_nodes(window: Window) -> bool:
     return can_build(window) and bool(building.selected_nodes(window.editor))
 
 
-def can_freeze(window: "Window") -> bool:
+def can_freeze(window: Window) -> bool:
     editor = window.editor
     return any(isinstance(ref, tuple) or editor.structure.into(ref) for ref in editor.view.selection)
 
 
-def is_teacher(window: "Window") -> bool:
+def is_teacher(window: Window) -> bool:
     return not window.editor.document.lesson.handout
 
 
-def has_rows(window: "Window") -> bool:
+def has_rows(window: Window) -> bool:
     return len(window.editor.document.data) > 0 and "rows" not in window.editor.view.hidden
 
 
-def turn(window: "Window", by: int) -> None:
+def turn(window: Window, by: int) -> None:
     if not turn_page(window.editor, by):
         window.library.step(by)
 
 
-def paste(window: "Window") -> None:
+def paste(window: Window) -> None:
     text = QGuiApplication.clipboard().text().strip()
     editor = window.editor
     quantities = [quantity_of(editor.structure, ref) for ref in editor.view.selection]
@@ -62,14 +62,14 @@ def paste(window: "Window") -> None:
         )
 
 
-def toggle_cover(window: "Window") -> None:
+def toggle_cover(window: Window) -> None:
     editor = window.editor
     editor.change_view(
         covered=frozenset(() if editor.view.covered else (node.id for node in editor.structure.outputs))
     )
 
 
-def toggle_walk(window: "Window") -> None:
+def toggle_walk(window: Window) -> None:
     """A panel that would have to wait gives way to the arithmetic."""
     editor, view = window.editor, window.editor.view
     waits = any(kind.name == view.panel and kind.gives_away for kind in PANELS)
@@ -79,11 +79,11 @@ def toggle_walk(window: "Window") -> None:
         editor.change_view(walk=Walk(), panel="arithmetic")
 
 
-def rename(window: "Window") -> None:
+def rename(window: Window) -> None:
     window.canvas.in_place.edit_name(building.selected_nodes(window.editor)[-1].id)
 
 
-def turn_row(window: "Window", by: int) -> None:
+def turn_row(window: Window, by: int) -> None:
     editor, current = window.editor, window.editor.current_row
     if current is None:
         last = editor.view.options.get("row")

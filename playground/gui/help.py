@@ -20,7 +20,7 @@ from playground.version import __version__
 if TYPE_CHECKING:
     from playground.gui.window import Window
 
-Sections = dict[str, list[tuple[str, str]]]  # Under each heading, terms with what they mean.
+type Sections = dict[str, list[tuple[str, str]]]  # Under each heading, terms with what they mean.
 
 _NUMBER_KEYS = (
     ("Up, Down", "Step the number"),
@@ -38,7 +38,7 @@ _WALK_KEYS = (
 class HelpPage(QDialog):
     """A list of terms that can be searched, or a plain text."""
 
-    def __init__(self, window: "Window", title: str, sections: Sections, text: str = "") -> None:
+    def __init__(self, window: Window, title: str, sections: Sections, text: str = "") -> None:
         super().__init__(window)
         self._sections, self._text = sections, text
         self.setObjectName(title)
@@ -74,7 +74,7 @@ class HelpPage(QDialog):
         self._page.setHtml(table if rows else "Nothing here has those words.")
 
 
-def show_shortcuts(window: "Window") -> None:
+def show_shortcuts(window: Window) -> None:
     # Imported here, so that the glossary does not wait for the plots.
     from playground.gui.panels.sensitivity import bars, handle
 
@@ -91,12 +91,12 @@ def show_shortcuts(window: "Window") -> None:
     _show(window, "Keyboard shortcuts", sections)
 
 
-def show_glossary(window: "Window") -> None:
+def show_glossary(window: Window) -> None:
     words = tomllib.loads(resource("help", "glossary.toml").read_text(encoding="utf-8"))
     _show(window, "Glossary", {heading: list(entries.items()) for heading, entries in words.items()})
 
 
-def show_about(window: "Window") -> None:
+def show_about(window: Window) -> None:
     notice = resource("licences", "NOTICE.txt").read_text(encoding="utf-8")
     text = (
         f"<h2>Network Playground {__version__}</h2>"
@@ -107,7 +107,7 @@ def show_about(window: "Window") -> None:
     _show(window, "About Network Playground", {}, text)
 
 
-def _show(window: "Window", title: str, sections: Sections, text: str = "") -> None:
+def _show(window: Window, title: str, sections: Sections, text: str = "") -> None:
     page = window.findChild(HelpPage, title) or HelpPage(window, title, sections, text)
     page.show()
     page.raise_()

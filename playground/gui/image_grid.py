@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _MOST_SHAPES = 10
 
 
-def toggle_image_grid(window: "Window") -> None:
+def toggle_image_grid(window: Window) -> None:
     """A square number of inputs makes a square. Otherwise a menu offers the shapes that fit."""
     editor = window.editor
     if editor.structure.image_shape:

@@ -126,7 +126,7 @@ class _Cells(QStyledItemDelegate):
 class MatrixEditor(Follower):
     follows = Change.WEIGHTS | Change.LOOK
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window.editor, window)
         self.setWindowFlag(Qt.WindowType.Tool)
         self.setWindowTitle("Weights as a matrix")
@@ -276,7 +276,7 @@ class MatrixEditor(Follower):
         )
 
 
-def edit_matrix(window: "Window") -> None:
+def edit_matrix(window: Window) -> None:
     editor = window.editor
     (window.findChild(MatrixEditor) or MatrixEditor(window)).show_layer(
         editor.view.neuron(editor.structure).layer

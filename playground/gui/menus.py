@@ -40,7 +40,7 @@ _SETTINGS = {"Digits": "digits", "Text size": "text_size", "Theme": "theme"}
 
 
 class Menus(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, self._editor = window, window.editor
         self.actions = {command.id: self._action(command) for command in COMMANDS.values()}

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class NewNetwork(QDialog):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._files, self._panel = window.files, window.editor.view.panel
         self.setWindowTitle("New network")
@@ -63,5 +63,5 @@ class NewNetwork(QDialog):
             self.accept()
 
 
-def new_network(window: "Window") -> None:
+def new_network(window: Window) -> None:
     NewNetwork(window).open()

@@ -28,7 +28,7 @@ class Picture:
     background: str
 
     @classmethod
-    def of_widget(cls, widget: QWidget) -> "Picture":
+    def of_widget(cls, widget: QWidget) -> Picture:
         """The widget draws itself in a method `paint_picture(painter)`, with no hover or focus marks."""
 
         def paint(painter: QPainter) -> None:

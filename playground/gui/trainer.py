@@ -294,5 +294,5 @@ def trainer_for(editor: Editor) -> Trainer:
     return editor.findChild(Trainer) or Trainer(editor)
 
 
-def toggle_training(window: "Window") -> None:
+def toggle_training(window: Window) -> None:
     trainer_for(window.editor).toggle()

@@ -24,9 +24,10 @@ class WarmUp(QTimer):
         self.start()
 
     def _make_next(self) -> None:
-        self._host.panel(self._waiting.pop(0))
-        gc.freeze()  # What was made lasts, and looking through it again would hold up later frames.
+        kind = self._waiting.pop(0)
         if not self._waiting:
             self._host.editor.changed.disconnect(self._wait_again)
             self.stop()
             self.deleteLater()
+        self._host.panel(kind)
+        gc.freeze()  # What was made lasts, and looking through it again would hold up later frames.

@@ -36,7 +36,7 @@ _NARROWEST, _WIDE = 790, 1200
 
 
 class Window(QMainWindow):
-    all: ClassVar[list["Window"]] = []  # Python would otherwise free an open window that nobody holds.
+    all: ClassVar[list[Window]] = []  # Python would otherwise free an open window that nobody holds.
 
     editor: Editor
     files: Files
@@ -73,7 +73,7 @@ class Window(QMainWindow):
         Window.all.append(self)
 
     @classmethod
-    def opened(cls, work: str | Path | Document | None = None) -> "Window":
+    def opened(cls, work: str | Path | Document | None = None) -> Window:
         """Shown beside any others, and freed when it closes."""
         window = cls(work)
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -351,7 +351,7 @@ def _evaluated(network, row):
         return None
     try:
         values = oracle.evaluate(network, row)
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         return None
     return values if all(abs(value) < 1e7 for value in values.values()) else None
 

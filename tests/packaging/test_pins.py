@@ -5,7 +5,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tooling.pins import pins, qt_version
+from tooling.pins import pins
 from tooling.project import ROOT
 
 
@@ -19,7 +19,7 @@ def pinned(*groups, **machine):
     return versions
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])
+@pytest.mark.parametrize("python", ["3.14", "3.15"])
 @pytest.mark.parametrize("system", ["linux", "win32", "darwin"])
 def test_every_dependency_has_one_pin_within_its_range(python, system):
     machine = {"python_version": python, "sys_platform": system}
@@ -41,17 +41,3 @@ def test_the_pins_include_all_that_they_depend_on(groups):
 
 def test_running_the_app_installs_no_test_library():
     assert not {"pytest", "scipy", "mypy", "pyinstaller"} & pinned().keys()
-
-
-@pytest.mark.parametrize(
-    ("machine", "version"),
-    [
-        ({}, "6.12.1"),
-        ({"glibc": "2.34"}, "6.12.1"),
-        ({"glibc": "2.31"}, "6.9.3"),
-        ({"macos": "14.0"}, "6.12.1"),
-        ({"macos": "13.7.1"}, "6.11.2"),
-    ],
-)
-def test_older_systems_get_a_qt_that_has_a_wheel_for_them(machine, version):
-    assert qt_version(**machine) == version

@@ -9,7 +9,7 @@ import numpy as np
 
 from playground.core.arrays import Floats
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 class Hand:

@@ -125,11 +125,11 @@ class Dataset:
         """The training rows and the test rows, each in table order, without those left out."""
         return self._split
 
-    def with_row(self, values: Mapping[int, float]) -> "Dataset":
+    def with_row(self, values: Mapping[int, float]) -> Dataset:
         """One more row, by field id. Fields that are not given get a gap."""
         return self.with_cells(len(self), {key: [value] for key, value in values.items()})
 
-    def with_cells(self, first_row: int, cells: Mapping[int, Floats | list[float]]) -> "Dataset":
+    def with_cells(self, first_row: int, cells: Mapping[int, Floats | list[float]]) -> Dataset:
         """Writes values down each field's column from `first_row`, and adds rows as needed."""
         length = max([len(self), *(first_row + len(values) for values in cells.values())])
         check_table_size(length, len(self.columns.keys() | cells.keys()))
@@ -141,7 +141,7 @@ class Dataset:
         labels = self.labels and self.labels + ("",) * (length - len(self))
         return replace(self, columns=columns, labels=labels, pattern=None)
 
-    def without_rows(self, rows: Collection[int] | Ints) -> "Dataset":
+    def without_rows(self, rows: Collection[int] | Ints) -> Dataset:
         kept = np.delete(np.arange(len(self)), list(rows))
         return replace(
             self,
@@ -153,7 +153,7 @@ class Dataset:
             notes=self.notes if len(kept) else (),
         )
 
-    def pruned(self, structure: Structure) -> "Dataset":
+    def pruned(self, structure: Structure) -> Dataset:
         """Without the columns of fields that the structure lacks."""
         kept = {key: column for key, column in self.columns.items() if structure.has(key)}
         if len(kept) == len(self.columns):

@@ -12,7 +12,7 @@ from playground.core.data.table import Column, Table
 from playground.core.errors import Refusal
 from playground.core.wording import listed
 
-Role = Literal["input", "target", "class", "label", "unused"]
+type Role = Literal["input", "target", "class", "label", "unused"]
 """A target is predicted as a number, and a class as one of its values. A label names its row."""
 
 ANSWERS: tuple[Role, ...] = ("target", "class")

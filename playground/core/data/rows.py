@@ -14,7 +14,7 @@ from playground.core.document import Document
 from playground.core.fields import Field
 from playground.core.structure import Structure
 
-Kind = Literal["label", "set", "input", "target", "prediction", "error", "square"]
+type Kind = Literal["label", "set", "input", "target", "prediction", "error", "square"]
 
 _CELLS_AT_ONCE = 500_000
 _MOST_INPUTS_FIRST = 4

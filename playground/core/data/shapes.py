@@ -33,7 +33,7 @@ class Pattern:
             )
 
     @property
-    def shape(self) -> "Shape":
+    def shape(self) -> Shape:
         return SHAPES[self.name]
 
     def points(self) -> tuple[Floats, Floats]:
@@ -47,7 +47,7 @@ class Pattern:
 @dataclass(frozen=True)
 class Shape:
     title: str
-    make: Callable[["Generator", int, float], tuple[Floats, Floats]]
+    make: Callable[[Generator, int, float], tuple[Floats, Floats]]
     has_classes: bool = True
     inputs: tuple[str, ...] = ("x", "y")
     target: str = "Class"
@@ -61,11 +61,11 @@ def _around(radius: Floats | float, angle: Floats) -> Floats:
     return np.column_stack([radius * np.sin(angle), radius * np.cos(angle)])
 
 
-def _shaken(generator: "Generator", points: Floats, reach: float) -> Floats:
+def _shaken(generator: Generator, points: Floats, reach: float) -> Floats:
     return points + reach * generator.uniform(-1, 1, points.shape)
 
 
-def _circle(generator: "Generator", size: int, noise: float) -> tuple[Floats, Floats]:
+def _circle(generator: Generator, size: int, noise: float) -> tuple[Floats, Floats]:
     share = generator.random(size)
     radius = _RADIUS * np.where(_sides(size) > 0, 0.5 * share, 0.7 + 0.3 * share)
     points = _around(radius, generator.uniform(0, 2 * np.pi, size))
@@ -73,34 +73,34 @@ def _circle(generator: "Generator", size: int, noise: float) -> tuple[Floats, Fl
     return points, np.where(distance < _RADIUS / 2, 1.0, -1.0)
 
 
-def _xor(generator: "Generator", size: int, noise: float) -> tuple[Floats, Floats]:
+def _xor(generator: Generator, size: int, noise: float) -> tuple[Floats, Floats]:
     points = generator.uniform(-_RADIUS, _RADIUS, (size, 2))
     points += 0.3 * np.sign(points)  # A clear lane along each axis.
     return points, np.where(_shaken(generator, points, noise * _RADIUS).prod(axis=1) >= 0, 1.0, -1.0)
 
 
-def _blobs(generator: "Generator", size: int, noise: float) -> tuple[Floats, Floats]:
+def _blobs(generator: Generator, size: int, noise: float) -> tuple[Floats, Floats]:
     sides = _sides(size)
     return 2 * sides[:, None] + np.sqrt(0.5 + 7 * noise) * generator.normal(size=(size, 2)), sides
 
 
-def _spiral(generator: "Generator", size: int, noise: float) -> tuple[Floats, Floats]:
+def _spiral(generator: Generator, size: int, noise: float) -> tuple[Floats, Floats]:
     along, sides = np.arange(size) // 2 / (size / 2), _sides(size)
     return _shaken(generator, _around(sides * _RADIUS * along, 3.5 * np.pi * along), noise), sides
 
 
-def _moons(generator: "Generator", size: int, noise: float) -> tuple[Floats, Floats]:
+def _moons(generator: Generator, size: int, noise: float) -> tuple[Floats, Floats]:
     arch = _around(3.2, generator.uniform(-np.pi / 2, np.pi / 2, size)) - (1.6, 0.8)
     sides = _sides(size)
     return sides[:, None] * arch + (0.15 + 2 * noise) * generator.normal(size=(size, 2)), sides
 
 
-def _plane(generator: "Generator", size: int, noise: float) -> tuple[Floats, Floats]:
+def _plane(generator: Generator, size: int, noise: float) -> tuple[Floats, Floats]:
     points = generator.uniform(-REACH, REACH, (size, 2))
     return points, _shaken(generator, points, noise * REACH).sum(axis=1) / 10
 
 
-def _bumps(generator: "Generator", size: int, noise: float) -> tuple[Floats, Floats]:
+def _bumps(generator: Generator, size: int, noise: float) -> tuple[Floats, Floats]:
     points = generator.uniform(-REACH, REACH, (size, 2))
     x, y = _shaken(generator, points, noise * REACH).T
     heights = np.zeros(size)
@@ -110,7 +110,7 @@ def _bumps(generator: "Generator", size: int, noise: float) -> tuple[Floats, Flo
     return points, heights
 
 
-def _curve(generator: "Generator", size: int, noise: float) -> tuple[Floats, Floats]:
+def _curve(generator: Generator, size: int, noise: float) -> tuple[Floats, Floats]:
     x = generator.uniform(-REACH, REACH, size)
     return x[:, None], 0.8 * np.sin(0.7 * x) + noise * generator.normal(size=size)
 

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-NumberStyle = Literal["point", "comma", "text"]
+type NumberStyle = Literal["point", "comma", "text"]
 """How a column is read: 1,234.5 or 1.234,5 or exactly as written."""
 
 

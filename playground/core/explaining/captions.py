@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _LONGEST = 110  # Characters. More would not fit the walk's bar on a small screen, and the result comes last.
 
 
-def caption(step: "Step", digits: int) -> str:
+def caption(step: Step, digits: int) -> str:
     if step.kind == "start":
         return "Every result is covered. Guess the first, then walk on."
     if step.kind == "finish":
@@ -33,7 +33,7 @@ def caption(step: "Step", digits: int) -> str:
     return _listed(f"{title}: ", step, equations, digits)
 
 
-def _title(step: "Step") -> str:
+def _title(step: Step) -> str:
     if step.kind not in ("forward", "backward"):
         return step.kind.capitalize()
     first = step.nodes[0]
@@ -51,7 +51,7 @@ def _worked(start: str, equation: Equation, digits: int) -> str:
     return f"{start} = all its terms, added up {result}" if len(equation.terms) > 1 else f"{start} {result}"
 
 
-def _listed(start: str, step: "Step", equations: Sequence[Equation], digits: int) -> str:
+def _listed(start: str, step: Step, equations: Sequence[Equation], digits: int) -> str:
     """The results alone, as many as fit."""
     several = len(step.nodes) > 1
     if step.kind == "backward":
@@ -71,7 +71,7 @@ def _listed(start: str, step: "Step", equations: Sequence[Equation], digits: int
     return start + ", ".join(results[:count]) + ", …" * (count < len(results) or len(step.nodes) > MOST_TERMS)
 
 
-def _ending(step: "Step", digits: int) -> str:
+def _ending(step: Step, digits: int) -> str:
     if not step.route.backward:
         return "That is every neuron. Type a target on an output to carry on backward."
     before, after = (

@@ -9,7 +9,7 @@ from typing import Literal
 from playground.core.explaining.working import Equation, Slot, Sum
 from playground.core.numbers import as_shown
 
-Verdict = Literal["right", "rough", "sign", "point", "wrong"]
+type Verdict = Literal["right", "rough", "sign", "point", "wrong"]
 ADVICE: dict[Verdict, str] = {
     "rough": "that is rounded too far to tell. Give another digit.",
     "sign": "the digits are right. Check the sign.",
@@ -25,7 +25,7 @@ class Answer:
     last_place: float  # What its last digit counts: 0.01 for 0.59, and for 0.60.
 
     @classmethod
-    def typed(cls, value: float, text: str = "") -> "Answer":
+    def typed(cls, value: float, text: str = "") -> Answer:
         """`text` adds what a float cannot hold: zeros at the end."""
         exponent = min(int(Decimal(repr(value)).normalize().as_tuple().exponent), 0)
         if abs(value) >= 1e12:  # Written as 1.2e15, with no pretence to the units.

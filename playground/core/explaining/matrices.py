@@ -9,7 +9,7 @@ from playground.core.explaining.forward import Forward, weights_into
 from playground.core.explaining.working import Hides, Number
 from playground.core.structure import Node, Ref
 
-Cell = Number | str  # A string stands for what is left out or absent.
+type Cell = Number | str  # A string stands for what is left out or absent.
 ABSENT = "·"
 _ACROSS, _DOWN, _BOTH = "⋯", "⋮", "⋱"
 

@@ -44,7 +44,7 @@ class Step:
         self.stop = self._stops[self._stop] if self._stops else None
 
     @cached_property
-    def backward(self) -> "Backward":
+    def backward(self) -> Backward:
         # The first screen does not wait for training.
         from playground.core.explaining.backward import Backward
 

@@ -26,7 +26,7 @@ class Slot(NamedTuple):
     ref: Ref = 0  # 0 where it belongs to all the outputs together.
 
 
-Hides = Callable[[Slot], bool]
+type Hides = Callable[[Slot], bool]
 
 
 class Number(NamedTuple):
@@ -39,7 +39,7 @@ class Number(NamedTuple):
     def text(self, digits: int) -> str:
         return COVERED if self.covered else _number_text(self.value, digits)
 
-    def behind(self, hides: Hides) -> "Number":
+    def behind(self, hides: Hides) -> Number:
         """A covered number loses its value, so that nothing that is handed it can give it away."""
         return self._replace(value=math.nan, covered=True) if self.slot and hides(self.slot) else self
 
@@ -90,7 +90,7 @@ class Term(NamedTuple):
     ref: Ref | None = None
 
     @classmethod
-    def alone(cls, number: Number) -> "Term":
+    def alone(cls, number: Number) -> Term:
         return cls(ALONE, (number,), number, number.ref)
 
     def pieces(self, digits: int, added: bool = False, names: bool = False) -> list[Piece]:
@@ -113,7 +113,7 @@ class Term(NamedTuple):
             return (self.product.slot,)
         return (Slot("product", self.ref),) if self.product and self.ref else ()
 
-    def worked(self) -> "Term":
+    def worked(self) -> Term:
         """The term's product, as a term of the next line."""
         return Term(ALONE, (self.product,), self.product, self.ref) if self.product else self
 
@@ -183,14 +183,14 @@ class Equation:
             yield "≈" if rounded else "=", [term.worked() for term in self.terms]
         yield self.total.relation(digits), [Term.alone(self.result)]
 
-    def with_numbers(self, change: Callable[[Number], Number]) -> "Equation":
+    def with_numbers(self, change: Callable[[Number], Number]) -> Equation:
         terms = tuple(
             Term(form, tuple(map(change, numbers)), product and change(product), ref)
             for form, numbers, product, ref in self.terms
         )
         return Equation(self.subject, terms, change(self.result), self.unit, self.note, self.leads)
 
-    def behind(self, hides: Hides) -> "Equation":
+    def behind(self, hides: Hides) -> Equation:
         return self.with_numbers(lambda number: number.behind(hides))
 
     def unit_text(self, digits: int) -> str:

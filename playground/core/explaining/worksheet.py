@@ -43,7 +43,7 @@ class Worksheet:
             raise Refusal("The backward pass needs a target. Type one on an output.")
 
     @classmethod
-    def usual(cls, document: Document) -> "Worksheet":
+    def usual(cls, document: Document) -> Worksheet:
         """What is covered, or else everything; of a large network, its outputs."""
         structure = document.structure
         nodes = structure.neurons if len(structure.neurons) <= _FEW else structure.outputs[:_FEW]

@@ -27,7 +27,7 @@ class Style:
     aspect: float = 0.7  # The width over height that drawings are brought towards.
 
     @classmethod
-    def of(cls, shape: tuple[int, int]) -> "Style":
+    def of(cls, shape: tuple[int, int]) -> Style:
         """Small pictures are filled to their full height, like the UCI digits. Large ones have a margin."""
         rows = shape[0]
         return cls(rows * 20 / 28, rows * 2.6 / 28) if rows >= 20 else cls(rows, min(max(rows / 8, 1.0), 1.6))

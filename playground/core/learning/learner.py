@@ -17,8 +17,8 @@ from playground.core.network import Network
 from playground.core.passes import Pass
 from playground.core.plan import plan_for
 
-Step = Callable[[], object]
-Send = Callable[[Floats, Floats], None]
+type Step = Callable[[], object]
+type Send = Callable[[Floats, Floats], None]
 
 
 class Learner:

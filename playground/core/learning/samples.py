@@ -22,7 +22,7 @@ class Samples:
     rows: Ints  # Where each came from.
 
     @classmethod
-    def of(cls, structure: Structure, inputs: Floats, targets: Floats, rows: Ints | None = None) -> "Samples":
+    def of(cls, structure: Structure, inputs: Floats, targets: Floats, rows: Ints | None = None) -> Samples:
         """From [row][field] and [row][output] in real units: those rows, or `rows`, with a target."""
         plan = plan_for(structure)
         rows = np.arange(len(inputs)) if rows is None else rows
@@ -37,7 +37,7 @@ class Samples:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, chosen: slice | Ints) -> "Samples":
+    def __getitem__(self, chosen: slice | Ints) -> Samples:
         return Samples(self.features[chosen], self.targets[chosen], self.rows[chosen])
 
     @cached_property
@@ -56,12 +56,12 @@ class Samples:
         columns = np.ascontiguousarray(self.targets.T)
         return np.nan_to_num(np.fmin.reduce(columns, 1)), np.nan_to_num(np.fmax.reduce(columns, 1))
 
-    def chunks(self, size: int) -> Iterator["Samples"]:
+    def chunks(self, size: int) -> Iterator[Samples]:
         if len(self) <= size:
             return iter([self] if len(self) else [])
         return (self[start : start + size] for start in range(0, len(self), size))
 
-    def thinned(self, most: int) -> "Samples":
+    def thinned(self, most: int) -> Samples:
         """At most this many rows, and the same ones each time."""
         if len(self) <= most:
             return self

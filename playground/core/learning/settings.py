@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
 from playground.core.errors import Refusal
 
-LossName: TypeAlias = Literal["squared", "cross_entropy"]
-Method: TypeAlias = Literal["descent", "momentum", "adam"]
+type LossName = Literal["squared", "cross_entropy"]
+type Method = Literal["descent", "momentum", "adam"]
 
 MOST_EPOCHS = 1_000_000_000
 
@@ -28,8 +28,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, value, allowed in (
-            ("loss", self.loss, get_args(LossName)),
-            ("method", self.method, get_args(Method)),
+            ("loss", self.loss, get_args(LossName.__value__)),
+            ("method", self.method, get_args(Method.__value__)),
             ("way of adding up rows", self.over_rows, ("mean", "sum")),
         ):
             if value not in allowed:

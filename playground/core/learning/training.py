@@ -124,7 +124,7 @@ def _samples(network: Network, x: ArrayLike, y: ArrayLike) -> Samples:
     inputs, outputs = np.atleast_2d(network.as_numbers(x)), len(structure.outputs)
     try:
         targets = np.array(y, np.float64, ndmin=1)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise Refusal(
             "Targets are numbers: a row for each row of inputs, with one for each output."
         ) from None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal
 
 from playground.core.data.dataset import Dataset
 from playground.core.errors import Refusal
@@ -21,8 +21,8 @@ MAX_CHOICES = 6
 MAX_LABEL = 60  # A choice, or a pupil's name.
 MAX_ANSWERS = 20
 
-QuestionKind: TypeAlias = Literal["guess", "choice", "number", "words"]
-GoalKind: TypeAlias = Literal["output", "above", "below", "rows", "accuracy", "loss", "test_loss"]
+type QuestionKind = Literal["guess", "choice", "number", "words"]
+type GoalKind = Literal["output", "above", "below", "rows", "accuracy", "loss", "test_loss"]
 
 
 @dataclass(frozen=True)
@@ -41,17 +41,17 @@ class Setup:
             raise Refusal("A page puts a node too far away to be shown.")
 
     @classmethod
-    def of(cls, document: "Document") -> "Setup":
+    def of(cls, document: Document) -> Setup:
         return cls(**{part.name: getattr(document, part.name) for part in fields(cls)})
 
     @property
     def parts(self) -> dict[str, Any]:
         return {part.name: own for part in fields(self) if (own := getattr(self, part.name)) is not None}
 
-    def over(self, base: "Setup") -> "Setup":
+    def over(self, base: Setup) -> Setup:
         return replace(base, **self.parts)
 
-    def beyond(self, base: "Setup") -> "Setup":
+    def beyond(self, base: Setup) -> Setup:
         """Only what differs from `base`, which keeps files small."""
         return Setup(**{name: own for name, own in self.parts.items() if own != getattr(base, name)})
 
@@ -132,7 +132,7 @@ class Lesson:
             pages.append(replace(page, setup=setup))
         return tuple(pages)
 
-    def with_pages(self, whole_pages: Iterable[Page]) -> "Lesson":
+    def with_pages(self, whole_pages: Iterable[Page]) -> Lesson:
         """A part that any page sets is set from page 1 on, or going back could not restore it."""
         whole_pages = list(whole_pages)
         earliest, before, pages = Setup(), Setup(), list[Page]()
@@ -178,17 +178,17 @@ class Progress:
     def on(self, page: Page) -> Work:
         return self.work.get(page.id, Work())
 
-    def with_work(self, page: Page, **changes: Any) -> "Progress":
+    def with_work(self, page: Page, **changes: Any) -> Progress:
         return replace(self, work={**self.work, page.id: replace(self.on(page), **changes)})
 
 
-def current_page(document: "Document") -> Page | None:
+def current_page(document: Document) -> Page | None:
     """With its whole setup."""
     lesson = document.lesson
     return lesson.whole_pages[lesson.place(document.progress.page)] if lesson.pages else None
 
 
-def is_done(document: "Document", page: Page) -> bool:
+def is_done(document: Document, page: Page) -> bool:
     """A page with no question and no goal is done once it has been seen."""
     if page.question or page.goal:
         return document.progress.on(page).done
@@ -196,7 +196,7 @@ def is_done(document: "Document", page: Page) -> bool:
     return page.id in document.progress.work or (shown is not None and shown.id == page.id)
 
 
-def is_complete(document: "Document") -> bool:
+def is_complete(document: Document) -> bool:
     pages = document.lesson.pages
     return bool(pages) and all(is_done(document, page) for page in pages)
 

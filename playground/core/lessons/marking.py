@@ -12,7 +12,7 @@ from playground.core.lessons.pages import opened_at, put_away, staged
 from playground.core.lessons.questions import answered_number, is_close, revealed_number, settles
 from playground.core.numbers import format_number
 
-Outcome = Literal["right", "wrong", "answered", "seen", "not seen", "not answered"]
+type Outcome = Literal["right", "wrong", "answered", "seen", "not seen", "not answered"]
 
 
 @dataclass(frozen=True)

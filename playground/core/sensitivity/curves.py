@@ -52,9 +52,7 @@ class Curves:
     outputs: Floats  # [value][output]
 
     @classmethod
-    def of(
-        cls, network: Network, row: Floats, quantity: Ref, span: Span, before: "Curves | None"
-    ) -> "Curves":
+    def of(cls, network: Network, row: Floats, quantity: Ref, span: Span, before: Curves | None) -> Curves:
         """Moving the quantity itself only slides the point along, so the curves from before are kept."""
         if before and (before.quantity, before.span) == (quantity, span) and before.holds_for(network, row):
             return before
@@ -65,7 +63,7 @@ class Curves:
     def holds_for(self, network: Network, row: Floats) -> bool:
         return differs_only_in((self.network, self.row), (network, row), (self.quantity,))
 
-    def through(self, value: float, predictions: Floats) -> "Curves":
+    def through(self, value: float, predictions: Floats) -> Curves:
         """With the present point among the samples, where a sharp bend would leave it off the line."""
         at = int(self.values.searchsorted(value))
         if 0 < at < len(self.values):

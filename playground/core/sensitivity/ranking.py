@@ -14,7 +14,7 @@ from playground.core.sensitivity.varying import sweep, tied_to
 from playground.core.slopes import Slopes
 from playground.core.structure import Key, Structure
 
-Measure = Literal["change", "slope"]
+type Measure = Literal["change", "slope"]
 
 SHARE = 0.1
 TRIED = 64  # So many changes are really tried. The slope picks them, and stands in for the rest.
@@ -131,5 +131,6 @@ def _shortlist(values: Floats, most: int, slopes: Callable[[], Floats]) -> tuple
 
 def _differences(outputs: Floats) -> Floats:
     """From the last, which is unchanged. What is left of rounding counts as no change."""
-    changes = outputs[:-1] - outputs[-1]
-    return np.where(np.abs(changes) <= 1e-13 * abs(outputs[-1]), 0.0, changes)
+    changes: Floats = outputs[:-1] - outputs[-1]
+    changes[np.abs(changes) <= 1e-13 * abs(outputs[-1])] = 0.0
+    return changes

@@ -69,7 +69,7 @@ class Dialect:
         binding = _BINDING[term.operation]
         from_left = term.operation in ("+", "-", "*", "/")  # a - b - c needs no brackets, a - (b - c) does.
         needs = [binding + (place > 0 or not from_left) for place in range(len(parts))]
-        text = phrase.format(*map(self._spelt, parts, [names] * len(parts), needs))
+        text = phrase.format(*map(self._spelt, parts, [names] * len(parts), needs, strict=True))
         return f"({text})" if binding < least_binding else text
 
 

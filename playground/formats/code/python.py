@@ -78,7 +78,8 @@ class Python(_Script):
             yield "inputs = list(inputs)"
         for at, categories in named:
             yield f"if isinstance(inputs[{at}], str):  # A category's name will do for its number."
-            yield f"    inputs[{at}] = [{', '.join(map(quoted, categories))}].index(inputs[{at}])"
+            numbers = ", ".join(f"{quoted(name)}: {number}" for number, name in enumerate(categories))
+            yield f"    inputs[{at}] = {{{numbers}}}[inputs[{at}]]"
 
     def _weighted_sums(self) -> Iterator[str]:
         yield f"def weighted_sums(values, weights{', biases=None' * self.has_biases}):"

@@ -33,13 +33,13 @@ class Sum:
     bias: float | None = None
     is_layer: bool = False  # Comes from a matrix, so it stays a neuron even without an activation.
 
-    def times(self, factor: float) -> "Sum":
+    def times(self, factor: float) -> Sum:
         return Sum(self.units, self.weights * factor, self.bias and self.bias * factor, self.is_layer)
 
-    def plus(self, amount: float) -> "Sum":
+    def plus(self, amount: float) -> Sum:
         return Sum(self.units, self.weights, (self.bias or 0.0) + amount, self.is_layer)
 
-    def add(self, other: "Sum") -> "Sum":
+    def add(self, other: Sum) -> Sum:
         units, places = np.unique(np.concatenate([self.units, other.units]), return_inverse=True)
         weights = np.bincount(places, np.concatenate([self.weights, other.weights]), len(units))
         total = Sum(units, weights.astype(np.float64), self.bias, self.is_layer or other.is_layer)
@@ -54,7 +54,7 @@ class Sum:
     def bare(self) -> int | None:
         return self.lone if self.lone is not None and self.weights[0] == 1 and not self.bias else None
 
-    def ratio_to(self, other: "Sum") -> float | None:
+    def ratio_to(self, other: Sum) -> float | None:
         """The factor that makes `other` into this, if one does."""
         if not np.array_equal(self.units, other.units):
             return None
@@ -97,7 +97,7 @@ class Gate:
     shift: float = 0.0
 
 
-Term = Sum | Cubic | Gate
+Term = Sum | Cubic | Gate  # A plain union, for isinstance.
 
 
 def as_sum(term: Term | float) -> Sum:

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
@@ -10,7 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from playground.core.errors import Refusal
 from playground.core.limits import check_network_size
 
-Array: TypeAlias = np.ndarray[Any, Any]
+type Array = np.ndarray[Any, Any]
 
 
 def stored(tensor: TensorProto, folder: Path) -> Array:
@@ -61,7 +61,7 @@ def _external(tensor: TensorProto, folder: Path) -> bytes:
         with path.open("rb") as file:
             file.seek(int(entries.get("offset", 0)))
             data = file.read(size)
-    except (OSError, RuntimeError) as error:  # A loop of links is a RuntimeError before Python 3.13.
+    except OSError as error:
         raise Refusal(f"Cannot read the model's weights from {location}: {error}.") from error
     if len(data) != size or int(entries.get("length", size)) != size:
         raise Refusal(f"{location} is cut short or belongs to another model: it lacks some of the weights.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from playground.core.data.table import Source
 
 Cell = str | float
-Row = tuple[Cell, ...]
+type Row = tuple[Cell, ...]
 
 # Titles, headers and footnotes come on top of the rows that the limit counts.
 SPARE_ROWS = 100

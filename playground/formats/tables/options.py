@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from playground.core.data.table import NumberStyle
 
-Progress = Callable[[float], None]
+type Progress = Callable[[float], None]
 """Called now and then with the share done, from 0 to 1. Raise any exception from it to cancel."""
 
 SPACES = " "

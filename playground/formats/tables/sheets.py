@@ -59,7 +59,7 @@ def _refusing(name: str, damage: tuple[type[BaseException], ...] = (BaseExceptio
         yield
     except (PasswordError, Protected) as error:
         raise Refusal(f"{name} is protected by a password. Save a copy without one.") from error
-    except (KeyboardInterrupt, SystemExit, Refusal):
+    except KeyboardInterrupt, SystemExit, Refusal:
         raise
     except damage as error:
         raise Refusal(f"{name} is damaged, or is not an xlsx, xls or ods spreadsheet.") from error
@@ -72,7 +72,7 @@ def _promise(grid: Grid) -> tuple[int, int]:
     return numeric if rows and len(rows[0]) > 1 else 0, sum(map(len, rows))
 
 
-def _grid(sheet: "CalamineSheet", source: Source, progress: Progress) -> Grid:
+def _grid(sheet: CalamineSheet, source: Source, progress: Progress) -> Grid:
     if sheet.height > MAX_ROWS + SPARE_ROWS or (sheet.height - SPARE_ROWS) * sheet.width > MAX_CELLS:
         check_table_size(sheet.height, sheet.width)
     check_table_size(1, sheet.width)

@@ -22,7 +22,7 @@ _PIXELS_PER_STEP = 4
 class Gesture:
     """Points are in the view's pixels. A press that never travels far is a click."""
 
-    def __init__(self, canvas: "Canvas", start: QPoint) -> None:
+    def __init__(self, canvas: Canvas, start: QPoint) -> None:
         self.canvas, self.editor, self.start = canvas, canvas.editor, start
         self.dragging = False
 
@@ -44,7 +44,7 @@ class Gesture:
 class Scrub(Gesture):
     """Drag a number sideways to change it, or click it to type."""
 
-    def __init__(self, canvas: "Canvas", start: QPoint, ref: Ref, quantity: Ref) -> None:
+    def __init__(self, canvas: Canvas, start: QPoint, ref: Ref, quantity: Ref) -> None:
         super().__init__(canvas, start)
         self._ref, self._quantity = ref, quantity
         self._first = self.editor.document.value(quantity)
@@ -69,7 +69,7 @@ class Scrub(Gesture):
 class Step(Gesture):
     """An arrow steps once, and goes on while it is held."""
 
-    def __init__(self, canvas: "Canvas", start: QPoint, quantity: Ref, direction: int) -> None:
+    def __init__(self, canvas: Canvas, start: QPoint, quantity: Ref, direction: int) -> None:
         super().__init__(canvas, start)
         self._quantity, self._direction = quantity, direction
         self._first = self.editor.document.value(quantity)
@@ -91,7 +91,7 @@ class Step(Gesture):
 
 
 class Move(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPoint, node_id: int) -> None:
+    def __init__(self, canvas: Canvas, start: QPoint, node_id: int) -> None:
         super().__init__(canvas, start)
         self._node_id, self._offsets = node_id, self.editor.document.offsets
         self._anchor = canvas.mapToScene(start)
@@ -117,7 +117,7 @@ class Move(Gesture):
 class Connect(Gesture):
     """From either port of one node to any part of another."""
 
-    def __init__(self, canvas: "Canvas", start: QPoint, port: Hit) -> None:
+    def __init__(self, canvas: Canvas, start: QPoint, port: Hit) -> None:
         super().__init__(canvas, start)
         self._port, self._ends = port, list[int]()
 
@@ -149,7 +149,7 @@ class Connect(Gesture):
 
 
 class Band(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPoint, adding: bool) -> None:
+    def __init__(self, canvas: Canvas, start: QPoint, adding: bool) -> None:
         super().__init__(canvas, start)
         self._before = self.editor.view.selection
         self._kept = self._before if adding else ()

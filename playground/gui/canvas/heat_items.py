@@ -15,7 +15,7 @@ from playground.gui.theme import colours
 from playground.gui.widgets.heat import heat_image
 
 READABLE_CELL = (76.0, 22.0)
-Cell = tuple[int, int]
+type Cell = tuple[int, int]
 
 
 class Block(Item):

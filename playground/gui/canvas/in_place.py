@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class InPlace(QObject):
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._canvas, self._editor = canvas, canvas.editor
         self.box: QWidget | None = None

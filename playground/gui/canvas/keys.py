@@ -31,7 +31,7 @@ _DIRECTIONS = {
 _NUDGE = 10
 
 
-def press_key(canvas: "Canvas", event: QKeyEvent) -> bool:
+def press_key(canvas: Canvas, event: QKeyEvent) -> bool:
     """Gives whether the key meant something."""
     editor, structure = canvas.editor, canvas.editor.structure
     ref = next(reversed(editor.view.selection), None)

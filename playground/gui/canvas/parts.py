@@ -18,7 +18,7 @@ LINE = 16
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0  # The share of the spare width that goes before a text.
 _LONGEST_NAME = 60
 
-Part = Literal["body", "value", "up", "down", "target", "in", "out", "wire", "more", "fewer", "layer"]
+type Part = Literal["body", "value", "up", "down", "target", "in", "out", "wire", "more", "fewer", "layer"]
 
 
 @dataclass(frozen=True)

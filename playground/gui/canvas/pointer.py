@@ -44,7 +44,7 @@ def tip_for(editor: Editor, hit: Hit | None) -> str:
     return tip_text(f"{readings.description(editor, hit.ref)}\n{_TIPS.get(hit.part, '')}".strip())
 
 
-def begin(canvas: "Canvas", hit: Hit | None, point: QPoint, adding: bool) -> gestures.Gesture | None:
+def begin(canvas: Canvas, hit: Hit | None, point: QPoint, adding: bool) -> gestures.Gesture | None:
     editor, selection = canvas.editor, canvas.editor.view.selection
     if hit is None:
         return (

@@ -156,7 +156,7 @@ def line_strengths(editor: Editor) -> tuple[Floats, str]:
             return shares, LINE_MEANINGS["share"]
         if meaning == "weight":
             sizes = np.abs(editor.network.effective)
-            return sizes / max(sizes[~structure.is_bias].max(initial=0), 2.0), LINE_MEANINGS["weight"]
+            return sizes / sizes[~structure.is_bias].max(initial=2.0), LINE_MEANINGS["weight"]
         output = output_in_focus(structure, view)
         sizes = np.abs(Slopes(editor.network, editor.document.row, [output]).parameters[0])
         strengths = np.nan_to_num(sizes / sizes[~structure.is_bias].max(initial=0), posinf=0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeAlias
 
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
@@ -16,7 +15,7 @@ from playground.gui.canvas.tiles import Tiles
 from playground.gui.editor import Change, Editor
 from playground.gui.theme import look
 
-AnyDrawing: TypeAlias = Cards | Tiles | Blocks
+type AnyDrawing = Cards | Tiles | Blocks
 
 _SMALLEST_SCALE = 0.68  # Below this, text is too small to read and the next level takes over.
 _SMALLEST_WITH_MAPS = 0.55  # Maps can be read when their names no longer can.

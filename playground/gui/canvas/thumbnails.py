@@ -33,12 +33,12 @@ class Thumbnail(QGraphicsPixmapItem):
 class Thumbnails:
     """The maps for one choice of inputs and rows. They follow the weights."""
 
-    def __init__(self, editor: Editor, cut: "Cut") -> None:
+    def __init__(self, editor: Editor, cut: Cut) -> None:
         self._editor, self._cut = editor, cut
         self._shown: Floats | None = None
 
     @classmethod
-    def wanted(cls, editor: Editor) -> "Thumbnails | None":
+    def wanted(cls, editor: Editor) -> Thumbnails | None:
         if editor.view.panel != "train" or editor.cover.any:
             return None
         from playground.core.learning import maps  # The first screen should not wait for it.

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGrap
 from playground.core.arrays import Flags, Floats, Ints
 from playground.gui.theme import Colours, colours, faded
 
-Route = Sequence[tuple[float, float]]
+type Route = Sequence[tuple[float, float]]
 
 _MOST_CURVED = 70
 _WIDTHS = 12

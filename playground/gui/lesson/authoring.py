@@ -33,19 +33,19 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 
-def edit_lesson(window: "Window") -> None:
+def edit_lesson(window: Window) -> None:
     if window.document.lesson.handout:
         raise Refusal("This is a handout. To change the lesson, open the file that it was made from.")
     (window.findChild(LessonDock) or LessonDock(window)).writer.begin()
 
 
-def stop_writing(window: "Window") -> None:
+def stop_writing(window: Window) -> None:
     if dock := window.findChild(LessonDock):
         dock.writer.end()
 
 
 class LessonDock(QDockWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__("Lesson editor", window)
         self.writer = Writer(window.editor, self)
         self.setFeatures(QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)

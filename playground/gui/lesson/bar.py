@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 class LessonBar(Follower):
     follows = Change.LESSON | Change.LOOK
 
-    def __init__(self, editor: Editor, neighbour: "Callable[[int], Entry | None]") -> None:
+    def __init__(self, editor: Editor, neighbour: Callable[[int], Entry | None]) -> None:
         super().__init__(editor)
         self._neighbour = neighbour
         self.setAccessibleName("Lesson")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 
-def hand_out(window: "Window") -> None:
+def hand_out(window: Window) -> None:
     if window.document.lesson.handout:
         raise Refusal("This is already a handout.")
     handout = authoring.handout(window.document)

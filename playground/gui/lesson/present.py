@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 
-def toggle_present(window: "Window") -> None:
+def toggle_present(window: Window) -> None:
     presenter = window.findChild(Presenter) or Presenter(window)
     if window.editor.presenting:
         presenter.stop()
@@ -24,7 +24,7 @@ def toggle_present(window: "Window") -> None:
         presenter.start(screen)
 
 
-def choose_screen(window: "Window", screens: list[QScreen]) -> QScreen | None:
+def choose_screen(window: Window, screens: list[QScreen]) -> QScreen | None:
     """Asks only if there are several. Enter takes the one used last, or else one the window is not on."""
     if len(screens) == 1:
         return screens[0]
@@ -41,14 +41,14 @@ def choose_screen(window: "Window", screens: list[QScreen]) -> QScreen | None:
     return screen
 
 
-def _describe(number: int, screen: QScreen, window: "Window") -> str:
+def _describe(number: int, screen: QScreen, window: Window) -> str:
     size = screen.size() * screen.devicePixelRatio()
     which = "this one" if screen is window.screen() else screen.model() or screen.name()
     return menu_text(f"Present on display {number}: {size.width()} × {size.height()}, {which}")
 
 
 class Presenter(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, self._strip = window, PresentStrip(window)
         self._geometry, self._sizes = QByteArray(), list[tuple[QSplitter, list[int]]]()

@@ -23,7 +23,7 @@ _MOST_NUMBERS = 100
 class RoomSharer(QObject):
     """At work only while presenting."""
 
-    def __init__(self, window: "Window", strip: PresentStrip) -> None:
+    def __init__(self, window: Window, strip: PresentStrip) -> None:
         super().__init__(window)
         rows = window.panels.parentWidget()
         assert isinstance(rows, QSplitter)

@@ -38,7 +38,7 @@ class PresentStrip(Follower):
 
     follows = Change.ALL & ~Change.HOVER
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window.editor)
         editor = self.editor
         self.setAccessibleName("Presenting controls")

@@ -32,7 +32,7 @@ _SIGNS = {
 _FIRST_PAGE = 2  # The columns before it are the name and the count.
 
 
-def review_folder(window: "Window") -> None:
+def review_folder(window: Window) -> None:
     folder = ask_folder(window, "Choose the folder of pupils’ files")
     if folder is None:
         return
@@ -50,9 +50,7 @@ def review_folder(window: "Window") -> None:
         ReviewDialog(window, lesson, *found).show()
 
 
-def _read(
-    window: "Window", lesson: Document, paths: list[Path]
-) -> tuple[list[review.Pupil], list[str]] | None:
+def _read(window: Window, lesson: Document, paths: list[Path]) -> tuple[list[review.Pupil], list[str]] | None:
     """The pupils, and why any file was left out. None if cancelled."""
     progress = QProgressDialog(
         "Checking pupils’ files…", "Cancel", 0, len(paths), window, minimumDuration=500
@@ -77,7 +75,7 @@ def _read(
 
 class ReviewDialog(QDialog):
     def __init__(
-        self, window: "Window", lesson: Document, pupils: list[review.Pupil], left_out: list[str]
+        self, window: Window, lesson: Document, pupils: list[review.Pupil], left_out: list[str]
     ) -> None:
         super().__init__(window)
         self._window, self._lesson, self._pupils = window, lesson, pupils

@@ -117,9 +117,9 @@ class TaskForm(QWidget):
             return
         output = old.output if old else self._first_output
         page = replace(self._page, question=None, goal=None, carries_on=kind == "carry")
-        if kind in get_args(QuestionKind):
+        if kind in get_args(QuestionKind.__value__):
             page = replace(page, question=Question(kind, output, ("Yes", "No") if kind == "choice" else ()))
-        elif kind in get_args(GoalKind):
+        elif kind in get_args(GoalKind.__value__):
             goal = Goal(kind, _FIRST_VALUES.get(kind, 0.0), output)
             page = replace(page, goal=goal)
             if page.view.locked in (frozenset(), usual_locks(self._page.goal or goal)):

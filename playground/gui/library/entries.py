@@ -39,7 +39,7 @@ def entries() -> list[Entry]:
 def _entry(source: str, chapter: str, path: Path, folder: str = "") -> Entry:
     try:
         summary = _summary(path, path.stat().st_mtime)
-    except (OSError, Refusal):
+    except OSError, Refusal:
         summary = native.Summary()
     return Entry(
         source, chapter, " ".join(summary.title.split())[:80] or path.stem, summary.story[:400], folder

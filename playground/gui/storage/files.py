@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -24,7 +24,7 @@ from playground.gui.widgets.number_box import finish_typing
 if TYPE_CHECKING:
     from playground.gui.window import Window
 
-Stamp: TypeAlias = tuple[int, int] | None
+type Stamp = tuple[int, int] | None
 
 _WORK = Change.VALUES | Change.START | Change.LAYOUT | Change.DATA | Change.SETTINGS | Change.LESSON
 _NETWORK_SUFFIXES = ("", native.SUFFIX, sources.ONNX_SUFFIX, ".json", ".bak")  # Anything else is a table.
@@ -35,7 +35,7 @@ class Files(QObject):
 
     moved = Signal()  # Another source, or a change in the library's marks or in what is unsaved.
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, self._editor = window, window.editor
         self.path: Path | None = None

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from playground.gui.window import Window
 
 
-def open_table(window: "Window", path: Path | None = None, preview: bool = True) -> None:
+def open_table(window: Window, path: Path | None = None, preview: bool = True) -> None:
     """Without `preview`, a table that reads cleanly gets a fitting network at once."""
     kinds = f"Tables ({' '.join('*' + suffix for suffix in TABLE_SUFFIXES)});;All files (*)"
     path = path or ask_open(window, "Open a table", kinds)
@@ -32,7 +32,7 @@ def open_table(window: "Window", path: Path | None = None, preview: bool = True)
         show_preview(window, Path(path).name, read)
 
 
-def show_preview(window: "Window", name: str, read: Reader) -> None:
+def show_preview(window: Window, name: str, read: Reader) -> None:
     dialog = Preview(window, name, read, window.editor.document)
     dialog.chosen.connect(partial(_use, window))
     if dialog.reread():
@@ -41,7 +41,7 @@ def show_preview(window: "Window", name: str, read: Reader) -> None:
         dialog.deleteLater()
 
 
-def _open_at_once(window: "Window", path: Path, read: Reader) -> bool:
+def _open_at_once(window: Window, path: Path, read: Reader) -> bool:
     try:
         document = fitting_document(read_watched(window, read, Options()))
     except Refusal:
@@ -57,7 +57,7 @@ def _open_at_once(window: "Window", path: Path, read: Reader) -> bool:
     return True
 
 
-def _use(window: "Window", document: "Document", is_new: bool) -> None:
+def _use(window: Window, document: Document, is_new: bool) -> None:
     editor = window.editor
     if is_new:
         used = window.files.open_document(document)
@@ -67,20 +67,20 @@ def _use(window: "Window", document: "Document", is_new: bool) -> None:
         editor.confirm(notes)  # The preview has shown them, so this need not stay.
 
 
-def _warn_of_slips(editor: "Editor") -> bool:
+def _warn_of_slips(editor: Editor) -> bool:
     rows, warning = stray_targets(editor.document)
     if warning:
         editor.notify(warning, False, (f"Leave out {counted(len(rows), 'row')}", partial(_leave_out, editor)))
     return bool(warning)
 
 
-def _leave_out(editor: "Editor") -> None:
+def _leave_out(editor: Editor) -> None:
     from playground.gui.panels.data.edits import leave_out  # It brings the whole panel with it.
 
     leave_out(editor, stray_targets(editor.document)[0].tolist())
 
 
-def _notes_in_brief(document: "Document") -> str:
+def _notes_in_brief(document: Document) -> str:
     notes = data_notes(document)
     if len(notes) < 3:
         return " ".join(notes)

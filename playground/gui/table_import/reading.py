@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 from playground.core.data.table import Table
 from playground.formats.tables import Options, Progress
 
-Reader = Callable[[Options, Progress], Table]
+type Reader = Callable[[Options, Progress], Table]
 
 PATIENCE_MS = 400
 _STEPS = 1000

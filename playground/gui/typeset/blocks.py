@@ -44,7 +44,7 @@ class Style:
         return face_of(self.small, False)
 
 
-Mark = tuple[float, float, Text, str]  # Its left, its baseline, and one of the theme's colours by name.
+type Mark = tuple[float, float, Text, str]  # Its left, its baseline, and one of the theme's colours by name.
 
 
 class Zone(NamedTuple):

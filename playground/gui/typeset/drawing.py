@@ -27,7 +27,7 @@ class Drawing(NamedTuple):
     shapes: list[Shape]
     rules: list[QLineF]
 
-    def changed_from(self, old: "Drawing") -> QRegion | None:
+    def changed_from(self, old: Drawing) -> QRegion | None:
         """Where the two differ, or None if that is nearly everywhere."""
         marks = set(self.marks).symmetric_difference(old.marks)
         boxed = any(shape.look == "box" for shape in self.shapes + old.shapes)  # Ticks stand outside these.

@@ -10,7 +10,7 @@ from playground.gui.typeset.blocks import Block, Style, Zone
 from playground.gui.typeset.cells import Cell, cells_of, figure, place, sign, width_of
 from playground.gui.typeset.text import one_line, text_width
 
-_Run = tuple[list[Cell], Term | None]  # Cells that stay on one line, and the term that they make up.
+type _Run = tuple[list[Cell], Term | None]  # Cells that stay on one line, and the term that they make up.
 
 
 def set_equation(equation: Equation, room: float, style: Style) -> Block:

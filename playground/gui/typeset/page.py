@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from playground.gui.typeset.blocks import Block, Style, Zone
 from playground.gui.typeset.drawing import Drawing, Shape
 
-IsLit = Callable[[Zone], bool]
-Rim = Callable[[Zone], str]  # The colour round a box, by name.
+type IsLit = Callable[[Zone], bool]
+type Rim = Callable[[Zone], str]  # The colour round a box, by name.
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Page:
     height: float = 0.0
 
     @classmethod
-    def of(cls, blocks: Sequence[Block], room: float, style: Style) -> "Page":
+    def of(cls, blocks: Sequence[Block], room: float, style: Style) -> Page:
         """Blocks follow each other like words, so short ones share a line."""
         page, x, top = cls(), 0.0, 0.0
         leading = style.size * (0.2 if style.tight else 0.3 if style.compact else 0.5)
@@ -38,7 +38,7 @@ class Page:
             x += block.width + style.size * (1.4 if style.tight else 2)
         return page
 
-    def lines(self) -> list["Page"]:
+    def lines(self) -> list[Page]:
         """Each line of blocks as a page of its own, for breaking between sheets of paper."""
         lines = []
         for _, own in groupby(self.blocks, lambda placed: placed[0].y()):

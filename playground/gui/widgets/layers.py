@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.gui.theme import colours, look
 
-Layer = tuple[object, Callable[[QPainter], None]]  # All that it depends on, and how it is painted.
+type Layer = tuple[object, Callable[[QPainter], None]]  # All that it depends on, and how it is painted.
 
 
 class KeptLayers:

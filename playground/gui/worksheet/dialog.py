@@ -23,7 +23,7 @@ def worksheet_pdf(document: Document) -> bytes:
     return pages_pdf(Worksheet.usual(document))
 
 
-def export_worksheet(window: "Window") -> None:
+def export_worksheet(window: Window) -> None:
     dialog = WorksheetDialog(window.editor.snapshot(), window)
     dialog.accepted.connect(lambda: window.editor.confirm(f"Saved {dialog.saved_as}."))
     dialog.open()

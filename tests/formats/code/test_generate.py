@@ -97,7 +97,7 @@ def test_plain_python_takes_a_category_by_name():
     document = next(each for each in map(random_document, range(50)) if each.structure.fields[-1].categories)
     predict, numbers = defined(document, "python")["predict"], document.row.tolist()[:-1]
     assert predict([*numbers, "green"]) == predict([*numbers, 1]) != predict([*numbers, "red"])
-    with pytest.raises(ValueError, match="grean"):
+    with pytest.raises(KeyError, match="grean"):
         predict([*numbers, "grean"])
 
 

@@ -4,10 +4,12 @@ import re
 
 import numpy as np
 import onnx.parser
-import onnxruntime
+import pytest
 from onnx import numpy_helper
 
 from playground.formats.onnx import read_onnx
+
+onnxruntime = pytest.importorskip("onnxruntime", reason="it has no build for Python 3.15 or Intel Macs")
 
 
 def model(body, opset=17, given="float[N,3] x", gives="y", seed=0):

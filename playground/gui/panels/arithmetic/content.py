@@ -14,9 +14,9 @@ from playground.core.structure import Node
 from playground.gui.editor import Editor
 from playground.gui.theme import look
 
-Mode = Literal["terms", "matrix", "backward"]
+type Mode = Literal["terms", "matrix", "backward"]
 SHOW = "arithmetic.show"
-Part = Equation | LayerProduct | str  # A string is a remark.
+type Part = Equation | LayerProduct | str  # A string is a remark.
 
 _MOST_INPUTS = 2
 _MOST_IN_LINE = 5

@@ -1,10 +1,10 @@
 """One line of code, coloured. No generated string or comment spans lines, so each can be read alone."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 
 from pygments.lexer import Lexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextLayout, QTextOption
 
 from playground.gui import theme
@@ -42,11 +42,16 @@ def coloured_runs(text: str, language: str) -> Iterator[tuple[int, int, str]]:
     )
     for start, token, word in _lexer(language).get_tokens_unprocessed(text + "\n"):
         stop = min(start + len(word), len(text))
-        if is_token_subtype(token, Number):
+        if _is_a(token, Number):
             negative = text[start - 1 : start] == "-"
             yield start - negative, stop, colours.negative if negative else colours.positive
-        elif colour := next((colour for kind, colour in kinds if is_token_subtype(token, kind)), None):
+        elif colour := next((colour for kind, colour in kinds if _is_a(token, kind)), None):
             yield start, stop, colour
+
+
+def _is_a(token: object, kind: Container[object]) -> bool:
+    """A kind of token holds its subkinds, though Pygments' stubs take it for a tuple of names."""
+    return token in kind
 
 
 def qt_place(text: str, place: int) -> int:

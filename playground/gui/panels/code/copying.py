@@ -32,7 +32,7 @@ def copy_code(code: str, language: str, family: str) -> None:
         style: Any = type("Slide", (Style,), {"styles": styles})
         html = pygments.format(tokens, HtmlFormatter(style=style, noclasses=True, nowrap=True))
         data.setHtml(f"<pre style=\"font-family: '{family}', monospace\">{html}</pre>")
-        rtf = pygments.format(tokens, RtfFormatter(style=style, fontface=family, fontsize=_HALF_POINTS))
+        rtf = pygments.format(tokens, RtfFormatter(style=style, fontfamily=family, fontsize=_HALF_POINTS))
         data.setData("text/rtf", _PARAGRAPH.sub(r"\1\\line", rtf).encode())  # A slide spaces paragraphs out.
     QGuiApplication.clipboard().setMimeData(data)
 

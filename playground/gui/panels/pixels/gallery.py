@@ -60,7 +60,7 @@ class _Tiles(QAbstractListModel):
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, gallery: "Gallery") -> None:
+    def __init__(self, gallery: Gallery) -> None:
         super().__init__(gallery)
         self._gallery = gallery
 

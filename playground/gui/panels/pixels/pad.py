@@ -23,7 +23,7 @@ _REMEMBERED = 200
 _KEY_STEPS = 16
 _KEYS = "Arrow keys move the pen, and draw while Shift is held. Delete clears."
 
-Point = tuple[float, float]  # In pixels of the network's picture.
+type Point = tuple[float, float]  # In pixels of the network's picture.
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from playground.gui.pictures import offer_picture
 from playground.gui.widgets.basics import tip_text
 from playground.gui.widgets.heat import blend, heat_image, image_of
 
-Cell = tuple[int, int]
+type Cell = tuple[int, int]
 
 ARROWS = {
     Qt.Key.Key_Left.value: (-1, 0),

@@ -143,7 +143,7 @@ class WeightsView(PixelView):
 
     def _tile(self, place: int) -> Tile:
         name, weights = self._name(self.grid.neurons[place]), self.grid.weights(self.editor.network, place)
-        extent = f"from {number_text(weights.min())} to {number_text(weights.max())}"
+        extent = f"from {number_text(float(weights.min()))} to {number_text(float(weights.max()))}"
         return Tile(heat_image(shares_of(weights), strong=True), name, f"{name}: weights {extent}")
 
     def _selected_place(self) -> int | None:

@@ -14,7 +14,7 @@ from playground.gui.theme import Look, colours, px
 from playground.gui.typeset.drawing import paint_rounded
 from playground.gui.typeset.text import face, measured, text_width, write
 
-Columns = tuple[float, float, float]  # The widths that names, details and numbers would like.
+type Columns = tuple[float, float, float]  # The widths that names, details and numbers would like.
 
 
 class Bar(NamedTuple):
@@ -96,7 +96,7 @@ class BarChart(NamedTuple):
         place = math.floor((y - self.frame.top) / max(self.frame.pitch, 1))
         return self.bars[place] if 0 <= place < len(self.bars) else None
 
-    def changed_from(self, old: "BarChart") -> QRegion:
+    def changed_from(self, old: BarChart) -> QRegion:
         """Only what differs needs painting again: mostly the bars, and seldom the words beside them."""
         frame = self.frame
         if old.frame is not frame:

@@ -120,7 +120,7 @@ class CurvePlot(HandlePlot):
         for run in np.split(np.arange(len(y)), np.flatnonzero(np.isnan(y))):
             if len(run := run[~np.isnan(y[run])]) > 1:
                 kept = run[_corners(x[run], y[run])]
-                painter.drawPolyline(list(map(QPointF, x[kept].tolist(), y[kept].tolist())))
+                painter.drawPolyline(list(map(QPointF, x[kept].tolist(), y[kept].tolist(), strict=True)))
 
     def _guides(self, painter: QPainter, point: QPointF, area: QRectF) -> list[QRectF]:
         """The way to a step's flip, or else the tangent. Gives the room that labels must leave."""

@@ -159,7 +159,8 @@ class Landscape(QWidget):
             plot.set_titles(f"{'Darker' if is_dark() else 'Paler'} is a lower loss.", "")
         else:
             heights = self._path[-1:, 1] if self.heights is None else self.heights
-            plot.set_ranges(self._wanted[0], (0, round_up(heights[np.isfinite(heights)].max(initial=0) or 1)))
+            highest = float(heights[np.isfinite(heights)].max(initial=0))
+            plot.set_ranges(self._wanted[0], (0, round_up(highest or 1)))
             plot.set_titles(self._editor.structure.name(self.keys[0]), "Loss")
         plot.redraw()
 
