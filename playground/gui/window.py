@@ -26,7 +26,7 @@ from playground.gui.notice_bar import NoticeBar
 from playground.gui.panel_host import PanelHost
 from playground.gui.preferences import preferences, remember, remembered
 from playground.gui.storage.files import Files
-from playground.gui.theme import px
+from playground.gui.theme import look, px
 from playground.gui.widgets.basics import column
 from playground.gui.widgets.layout_first import LayoutFirst
 from playground.gui.widgets.split import Split
@@ -241,7 +241,9 @@ def _stage_sizes(room: QSize) -> list[int | None]:
 
 def _row_sizes(room: QSize) -> list[int | None]:
     height = room.height()
-    return [None, min(max(px(265), round(0.38 * height)), round(0.44 * height))]
+    usual = min(max(px(265), round(0.38 * height)), round(0.44 * height))
+    legible = 0 if look().smallest else min(px(175), round(0.56 * height))  # For large text in little room.
+    return [None, max(usual, legible)]
 
 
 def _column_sizes(room: QSize) -> list[int | None]:

@@ -19,6 +19,7 @@ from playground.gui.typeset.text import face, measured, shortened
 from playground.gui.widgets.layers import KeptLayers
 from playground.gui.widgets.plot import Plot
 from tests.gui.driving import LEFT, drag, named, notice, press, type_into
+from tests.gui.pixels import stale_area
 from tests.oracle import random_network
 
 VIEWS = ("sweep", "ranking", "map", "aim")
@@ -334,3 +335,17 @@ def test_shortening_never_leaves_part_of_a_number(qapp):
         shown = shortened(measured(whole, face(12)), room)
         assert shown.width <= room + 1
         assert set(re.findall(r"[\d.]+", shown.words)) <= set(whole.split())
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (900, 620)])
+def test_bars_never_overlap_with_the_largest_text(open_window, size):
+    window = open_window("penguins", size)
+    window.appearance.choose("text_size", "150")
+    window.editor.change_view(panel="sensitivity")
+    window.editor.select([window.editor.structure.key(0)])
+    for scale in (0.9, 1.2):
+        window.editor.edit_network("Scale", lambda net, by=scale: net.with_values(net.values * by))
+        assert stale_area(window) is None
+    bars = named(window, "Where the result comes from")
+    assert bars.chart.frame.pitch >= face(12).height
+    assert size[1] < 768 or bars.chart.frame.rows[-1].bottom() <= bars.height()

@@ -16,6 +16,8 @@ from playground.gui.typeset.text import face, measured, text_width, write
 
 type Columns = tuple[float, float, float]  # The widths that names, details and numbers would like.
 
+_FEWEST_ROWS = 3
+
 
 class Bar(NamedTuple):
     ref: Ref | None
@@ -40,7 +42,11 @@ def widened(columns: Columns, bars: tuple[Bar, ...]) -> Columns:
 
 
 def rows_that_fit(height: int, footnote: bool) -> int:
-    return max(int(_body_height(height, footnote) / _line_height()), 3)
+    return max(int(_body_height(height, footnote) / _line_height()), _FEWEST_ROWS)
+
+
+def footnote_fits(height: int) -> bool:
+    return _body_height(height, True) >= _FEWEST_ROWS * face(12).height
 
 
 def _line_height() -> float:
@@ -60,7 +66,8 @@ class Frame:
         (width, height), (names, details, numbers), edge, line = size, columns, px(4), _line_height()
         self.size, self.columns, self.joined = size, columns, joined
         self.top = heading_height() + px(2)
-        self.pitch = pitch = min(_body_height(height, footnote) / max(count, 1), px(42 if joined else 36))
+        share = _body_height(height, footnote) / max(count, 1)
+        self.pitch = pitch = min(max(share, face(12).height), px(42 if joined else 36))
         spare = width - numbers - px(22)
         most = max(min(0.65 * spare, spare - px(40)), px(40))
         # Details go under the names, or else beside them, or else not at all. Only then are names shortened.

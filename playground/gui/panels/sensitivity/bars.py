@@ -25,6 +25,7 @@ from playground.gui.panels.sensitivity.bar_chart import (
     Bar,
     BarChart,
     Columns,
+    footnote_fits,
     frame_for,
     rows_that_fit,
     widened,
@@ -172,12 +173,13 @@ class Bars(Follower):
         self._compose()
 
     def _compose(self, afresh: bool = False) -> None:
-        old, size, noted = self.chart, (self.width(), self.height()), bool(self.footnote)
+        old, size = self.chart, (self.width(), self.height())
+        noted = bool(self.footnote) and footnote_fits(size[1])
         bars = tuple(self.compose(rows_that_fit(size[1], noted)))
         columns = widened(_NO_COLUMNS if afresh else old.frame.columns, bars)
         frame = frame_for(size, len(bars), noted, columns, self.joined, look())
         scale = _steady_scale(bars, (0.0, 0.0) if afresh else old.scale)
-        self.chart = new = BarChart(frame, self.heading, self.aside, self.footnote, bars, scale)
+        self.chart = new = BarChart(frame, self.heading, self.aside, self.footnote * noted, bars, scale)
         if new != old:
             rows = "; ".join(f"{bar.name}: {bar.text}" for bar in bars)
             self.setAccessibleDescription(f"{self.heading}. {rows}. {self.footnote}")
