@@ -81,7 +81,7 @@ class Monkey:
         try:
             self.check()
             if self.rng.random() < _SHARE_REPAINTED:
-                area = stale_area(self.window)
+                area = stale_area(self.window, self.folder)
                 assert area is None, f"Stale pixels at {area}, in {self.window.childAt(*area[:2])}"
         except AssertionError as error:
             raise AssertionError(f"{error} in {self.window.files.name!r} after {self.log}") from error

@@ -10,8 +10,8 @@ _VISIBLY = 90  # Of 255.
 _SPECK = 3  # Pixels.
 
 
-def stale_area(window):
-    """Left, top, right and bottom of the pixels that were out of date, or None."""
+def stale_area(window, folder=None):
+    """Left, top, right and bottom of the pixels that were out of date, or None. `folder` gets pictures."""
     shown = _on_screen(window)
     for item in window.canvas.scene().items():
         if getattr(item, "_curved", True):  # Qt shifts a straight line's dashes with the part painted.
@@ -27,6 +27,8 @@ def stale_area(window):
     rows, columns = np.nonzero(_unlike(shown, fresh) | _unlike(fresh, shown))
     if len(rows) <= _SPECK:
         return None
+    for name, pixels in (("shown", shown), ("fresh", fresh)) if folder else ():
+        QImage(pixels.data, *pixels.shape[1::-1], QImage.Format.Format_RGB32).save(f"{folder}/{name}.png")
     return tuple(map(int, (columns.min(), rows.min(), columns.max(), rows.max())))
 
 
@@ -40,9 +42,8 @@ def _unlike(one, other):
 
 
 def _on_screen(window):
-    for _ in range(
-        20
-    ):  # Layouts and painting that are due. Timers must not run, or they would change things.
+    # Layouts and painting that are due. Timers must not run, or they would change things.
+    for _ in range(20):
         QApplication.sendPostedEvents()
     image = window.screen().grabWindow(window.winId()).toImage().convertToFormat(QImage.Format.Format_RGB32)
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4).copy()
