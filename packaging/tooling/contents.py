@@ -33,6 +33,7 @@ _UNUSED_FILE = re.compile(
     PySide6/(Qt/)?translations/
     | (^|/)(lib)?Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|Egl|WlShell|WaylandEgl)
     | opengl32sw\.dll  # Software OpenGL, 20 MB: the app paints without OpenGL.
+    | ^icu\w+\.dll  # Qt needs Windows' own, not another program's from the PATH.
     | ^pyqtgraph/icons/peegee/
     """,
     re.VERBOSE,

@@ -12,8 +12,7 @@ mkdir -p "$work"
 export LC_ALL=C.UTF-8 WINEPREFIX=$work/prefix WINEARCH=win64 WINEDEBUG=-all
 # Wine's own C runtime lacks functions that numpy calls, and its debugger would wait for a click.
 export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d;winemenubuilder.exe=d;mscoree=;mshtml="
-# Later versions of Qt need a library of Windows' own, and Python 3.12 a function that Wine 8 lacks.
-export PLAYGROUND_QT_VERSION=6.9.3
+python_version=$(<.python-version)
 # Wine hides QT_ variables, but passes these on without their prefix. Qt's native window aborts under Wine 8.
 export WINEQT_QPA_PLATFORM=offscreen WINEQT_QPA_FONTDIR=Z:/usr/share/fonts/truetype/dejavu
 trap 'wineserver -k || true' EXIT
@@ -26,14 +25,24 @@ registry() { run reg query "$@" 2>/dev/null; }
 
 echo "== A Windows Python"
 [[ -f $work/python/python.exe ]] ||
-    micromamba create --yes --quiet --prefix "$work/python" --platform win-64 --channel conda-forge python=3.11
+    micromamba create --yes --quiet --prefix "$work/python" --platform win-64 --channel conda-forge \
+        "python=$python_version" icu=78
 rm -rf "$WINEPREFIX"
 run_and_wait winecfg -v win10
 # Microsoft's C runtime goes where Windows keeps it.
-cp "$work/python/ucrtbase.dll" "$WINEPREFIX/drive_c/windows/system32/"
-# Rust code, such as the spreadsheet reader, takes random numbers from a library that Wine 8 lacks.
-printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n' >"$work/random.def"
-x86_64-w64-mingw32-ld --shared --entry 0 -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" "$work/random.def"
+system=$WINEPREFIX/drive_c/windows/system32
+cp "$work/python/ucrtbase.dll" "$system"
+# Wine 8 lacks two of Windows' libraries: Rust code takes random numbers from one, and Qt encodings from the other.
+forward() { # LIBRARY, with its "name = library.name" lines on standard input
+    { printf 'LIBRARY %s\nEXPORTS\n' "$1"; cat; } >"$work/forward.def"
+    x86_64-w64-mingw32-ld --shared --entry 0 -o "$system/$1" "$work/forward.def"
+}
+forward bcryptprimitives.dll <<<'ProcessPrng = advapi32.SystemFunction036'
+cp "$work"/python/Library/bin/icu{uc,dt}78.dll "$system"
+objdump -p "$system/icuuc78.dll" | sed -nE 's/.*\] (ucnv_\w+)_78$/\1 = icuuc78.\1_78/Ip' | forward icuuc.dll
+# It lacks what WMI and CopyFile2 need too. Python does without them if they are not there.
+rm -f "$work/python/DLLs/_wmi.pyd"
+echo 'import _winapi; del _winapi.CopyFile2' >"$work/python/Lib/sitecustomize.py"
 python_path="$(winepath -w "$work/python");$(winepath -w "$work/python/Library/bin")"
 python() { WINEPATH=$python_path run "$work/python/python.exe" "$@"; }
 
@@ -41,7 +50,7 @@ echo "== bootstrap.py package"
 # This machine's pip fetches the wheels, so that Wine needs neither the network nor certificates.
 (cd packaging && python -c "from tooling.pins import pins; print(*pins('package'), sep='\n')") |
     tr -d '\r' | sed "s/; sys_platform == 'win32'//" >"$work/pins.txt"
-python3 -m pip download --quiet --no-deps --only-binary :all: --platform win_amd64 --python-version 3.11 \
+python3 -m pip download --quiet --no-deps --only-binary :all: --platform win_amd64 --python-version "$python_version" \
     --dest "$work/wheels" --requirement "$work/pins.txt"
 PIP_NO_INDEX=1 PIP_FIND_LINKS=$(winepath -w "$work/wheels") python packaging/bootstrap.py package
 

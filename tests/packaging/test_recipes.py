@@ -34,6 +34,8 @@ debian_only = pytest.mark.skipif(
         ("PySide6/Qt/lib/QtNetwork.framework/Versions/A/QtNetwork", False),
         ("PySide6/Qt/translations/qt_de.qm", False),
         (r"PySide6\opengl32sw.dll", False),
+        ("icuuc.dll", False),
+        ("PySide6/Qt/lib/libicuuc.so.73", True),
         ("libQt6Network.so.6", False),
     ],
 )
