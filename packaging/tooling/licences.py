@@ -53,10 +53,10 @@ def _debian_copyright_files(binaries: list[Entry]) -> Iterator[Path]:
     """The terms of the few libraries that are taken from the build machine itself."""
     if not shutil.which("dpkg-query"):
         return
-    for _, source, _ in binaries:
-        if source.startswith(("/lib/", "/usr/lib/")):
-            # dpkg may know the file under /lib or under /usr/lib.
-            search = ["dpkg-query", "--search", f"*{source.removeprefix('/usr')}"]
+    for place, _, kind in binaries:
+        if kind == "BINARY" and "/" not in place:
+            # By name, so that it also finds the terms of a library that came with Python.
+            search = ["dpkg-query", "--search", f"*/{place}"]
             owner = subprocess.run(search, capture_output=True, text=True).stdout.partition(":")[0]
             if owner and (file := Path("/usr/share/doc", owner, "copyright")).exists():
                 yield file

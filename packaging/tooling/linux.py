@@ -5,6 +5,7 @@ import platform
 import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -41,7 +42,7 @@ _WORTH_STRIPPING = re.compile(r"libpython|.*\.(cpython-[^/]*|abi3)\.so$")
 
 def slim(binaries: list[Entry]) -> list[Entry]:
     """Drop the system libraries that nothing shipped links to, and the debugging symbols."""
-    system = {entry[0]: entry for entry in binaries if _is_system_library(entry)}
+    system = {entry[0]: _pythons_own(entry) for entry in binaries if _is_system_library(entry)}
     kept = [entry for entry in binaries if entry[0] not in system]
     for _, source, kind in kept:  # Grows as it goes, to take in what the added libraries need.
         if kind != "SYMLINK":
@@ -116,6 +117,13 @@ def make_deb(app: Path, depends: list[str]) -> Path:
 def _is_system_library(entry: Entry) -> bool:
     place, _, kind = entry
     return kind == "BINARY" and "/" not in place and not place.startswith("libpython")
+
+
+def _pythons_own(entry: Entry) -> Entry:
+    """PyInstaller keeps the first library of a name, but a Python that brings its own needs that one."""
+    place, _, kind = entry
+    own = Path(sys.base_prefix, "lib", place)
+    return (place, str(own), kind) if own.exists() else entry
 
 
 def _stripped(entry: Entry, folder: Path) -> Entry:

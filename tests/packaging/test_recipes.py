@@ -3,6 +3,7 @@
 import plistlib
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import PySide6
@@ -116,3 +117,16 @@ def test_the_deb_is_readable_by_all_and_has_its_menu_entry(tmp_path, monkeypatch
         "share/doc/network-playground/copyright",
     } <= modes.keys()
     assert subprocess.check_output(["dpkg-deb", "--field", deb, "Depends"], text=True).startswith("libgl1, ")
+
+
+@debian_only
+def test_a_library_that_python_brings_is_shipped_instead_of_the_systems(tmp_path, monkeypatch):
+    qt = Path(PySide6.__file__).parent / "Qt/lib"
+    own = tmp_path / "lib/libicudata.so.73"
+    own.parent.mkdir()
+    own.symlink_to(qt / own.name)
+    monkeypatch.setattr(sys, "base_prefix", str(tmp_path))
+    monkeypatch.setattr(linux, "BUILD", tmp_path)
+    user = ("PySide6/Qt/lib/libicuuc.so.73", str(qt / "libicuuc.so.73"), "BINARY")
+    kept = linux.slim([user, (own.name, "/lib/older.so", "BINARY")])
+    assert kept == [user, (own.name, str(own), "BINARY")]
