@@ -82,11 +82,11 @@ def _activate(activation, total):
     return {
         "linear": lambda: total,
         "step": lambda: (1.0 if parameter is None else parameter) if total == 0 else float(total > 0),
-        "sigmoid": lambda: (1 + math.tanh(total / 2)) / 2,
+        "sigmoid": lambda: math.exp(min(total, 0)) / (1 + math.exp(-abs(total))),
         "tanh": lambda: math.tanh(total),
         "relu": lambda: max(total, 0.0),
         "leaky_relu": lambda: total if total > 0 else total * (0.01 if parameter is None else parameter),
-        "gelu": lambda: total * (1 + math.erf(total / 2**0.5)) / 2,
+        "gelu": lambda: total * math.erfc(-total / 2**0.5) / 2,
         "gelu_tanh": lambda: (
             total * (1 + math.tanh((2 / math.pi) ** 0.5 * (total + 0.044715 * total**3))) / 2
         ),

@@ -114,3 +114,14 @@ def test_a_deep_chain_with_long_skips_needs_little_memory():
 def test_mismatches_name_both_sizes(call, sizes):
     with pytest.raises(ValueError, match=sizes):
         call()
+
+
+@pytest.mark.parametrize(
+    ("name", "total", "tail"), [("gelu", -10, -7.619853e-23), ("sigmoid", -50, 1.92875e-22)]
+)
+def test_a_tiny_output_keeps_its_sign_for_a_later_step(name, total, tail):
+    weights = [[[1.0]], [[-1.0 if tail > 0 else 1.0]]]
+    network = dense(weights, activations=[name, "step"])
+    hidden = network.structure.neurons[0].id
+    assert oracle.evaluate(network, [total])[hidden] == pytest.approx(tail, rel=1e-5, abs=0)
+    assert network.predict([total]).tolist() == oracle.predictions(network, [total]) == [0]
