@@ -27,14 +27,17 @@ from PySide6.QtWidgets import (
 )
 
 import playground
+from playground.core.lessons.lesson import Lesson
+from playground.core.view import View
 from playground.formats.examples import example_ids
 from playground.gui import notice_bar, warm_up
 from playground.gui.actions import COMMANDS
-from playground.gui.faults import collection_paused
+from playground.gui.faults import collection_paused, resizes_held
 from playground.gui.panels import PANELS, Panel
 from playground.gui.theme import THEMES
 from playground.gui.widgets.basics import elided
 from tests.gui.driving import LEFT, named, notice, on_canvas, press, type_into
+from tests.gui.pixels import stale_area
 
 
 def test_the_first_launch_starts_small(open_window):
@@ -384,3 +387,32 @@ def test_a_closed_window_leaves_no_widget_for_the_collector(open_window):
         for _ in range(2):
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         assert len(QApplication.allWidgets()) <= before
+
+
+@pytest.mark.parametrize(
+    ("panel", "views"),
+    [
+        ("arithmetic", ["terms", "matrix", "backward"]),
+        ("sensitivity", ["sweep", "ranking", "map", "aim"]),
+        ("data", ["rows", "histograms", "notes"]),
+        ("train", ["loss", "results", "landscape"]),
+        ("pixels", ["seen", "weights", "evidence", "mistakes"]),
+        ("code", [None]),
+    ],
+)
+def test_a_panel_survives_a_resize_that_arrives_after_its_network_has_gone(open_window, panel, views):
+    """Opening a document can resize a panel and then close it, so that it never hears of the change."""
+    window, other = open_window("one-weight", (1500, 950)), playground.load("one-weight")
+    other = replace(other, lesson=Lesson(), view=View(covered=frozenset({other.structure.outputs[0].id})))
+    editor, digits = window.editor, replace(playground.load("digits"), lesson=Lesson())
+    for view in views:
+        showing = replace(digits, view=View(panel=panel).with_option(f"{panel}.show", view))
+        editor.open(showing)
+        QApplication.processEvents()
+        with resizes_held():
+            panel_now = window.panels.current
+            panel_now.resize(panel_now.width() - 300, panel_now.minimumSizeHint().height())
+            editor.open(other)
+        assert window.panels.current is None
+        editor.open(showing)
+        assert stale_area(window) is None

@@ -55,7 +55,8 @@ class Content:
         self.step = step = step_of(editor.stage)
         self.following = step is not None and (following or step.checking)
         self.checking = step is not None and step.checking
-        self.forward = Forward(editor.result, editor.cover)
+        self._cover = editor.cover  # A resize may ask for more parts after the editor has moved on.
+        self.forward = Forward(editor.result, self._cover)
         self._products: dict[int, Sequence[Part]] = {}
         self.node = editor.view.neuron(self.structure)
         self.selected = next(reversed(editor.view.selection), None)
@@ -67,7 +68,7 @@ class Content:
             self.mode = "backward" if step.is_backward else "matrix" if by_layer else "terms"
 
     def hides(self, slot: Slot) -> bool:
-        return self.step.hides(slot) if self.step else covers(self.editor.cover, slot)
+        return self.step.hides(slot) if self.step else covers(self._cover, slot)
 
     def parts(self, most: int = 8) -> Sequence[Part]:
         """`most` is how many rows and columns of a matrix there is room for."""
@@ -91,7 +92,7 @@ class Content:
 
     @cached_property
     def _equations(self) -> Sequence[Part]:
-        if not self.step and not self.editor.cover.any:
+        if not self.step and not self._cover.any:
             return self._uncovered()
         return [part if isinstance(part, str) else part.behind(self.hides) for part in self._uncovered()]
 
