@@ -165,3 +165,12 @@ def test_a_box_too_narrow_for_two_digits_shows_no_part_of_its_number(open_window
     assert weight(window) == -7.8e-199
     box.setFixedWidth(120)
     assert box.text() == "−7.8e−199"
+
+
+def test_a_box_squeezed_below_its_least_width_cuts_no_short_number(open_window):
+    box = named(open_window("one-weight"), "Weight from Jogging time to Calories burned")
+    for width in range(box.minimumSizeHint().width(), 36, -2):
+        box.setFixedWidth(width)
+        needed = box.fontMetrics().horizontalAdvance(box.text())
+        assert box.text() == "…" or needed <= box.lineEdit().width() - 4, (width, box.text())
+        assert box.text() in ("7.56", "7.6", "8", "…")

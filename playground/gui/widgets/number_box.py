@@ -14,7 +14,7 @@ from playground.gui.theme import look, px
 from playground.gui.widgets.basics import set_property
 from playground.gui.widgets.hint import hide_hint, show_hint
 
-_ALWAYS_FITS = 4  # Characters.
+_LEAST_WIDTH, _ALWAYS_FITS = 64, 4  # Pixels, and the characters that they hold.
 _TEXT_MARGINS = 4  # Pixels that a line edit keeps free.
 _UNFINISHED = re.compile(
     r"(.*/)?\s*([-+−]?[.,]?|.*[\d.,][eE][-+−]?)|.*/\s*[-+−]?0[.,]?0*|[-+−]?\d+([ ,]\d{3})*[ ,]\d{0,2}"
@@ -132,7 +132,7 @@ class NumberBox(QAbstractSpinBox):
         return QSize(px(34) + px(8.4) * (look().digits + 3), px(26) + 2)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(px(64), px(26) + 2)
+        return QSize(px(_LEAST_WIDTH), px(26) + 2)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -245,7 +245,8 @@ class NumberBox(QAbstractSpinBox):
                 edit.setCursorPosition(0)
 
     def _fits(self, text: str) -> bool:
-        if len(text) <= _ALWAYS_FITS or not self.isVisible():
+        sure = _ALWAYS_FITS if self.width() >= px(_LEAST_WIDTH) else 0  # A crowded layout can squeeze it.
+        if len(text) <= sure or not self.isVisible():
             return True
         return self.fontMetrics().horizontalAdvance(text) <= self.lineEdit().width() - _TEXT_MARGINS
 
