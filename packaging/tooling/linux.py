@@ -25,6 +25,7 @@ from tooling.project import (
     megabytes,
     say,
     step,
+    version_numbers,
 )
 from tooling.system import LIBRARIES
 
@@ -60,7 +61,7 @@ def dependencies(app: Path) -> list[str]:
     outside = {library for library in _needed(headers) - shipped if not _GLIBC.fullmatch(library)}
     if unknown := sorted(outside - LIBRARIES.keys()):
         raise SetupError(f"The app needs {', '.join(unknown)}: neither shipped nor a known system library.")
-    glibc = max(re.findall(r"\bGLIBC_([\d.]+)", headers), key=lambda found: [*map(int, found.split("."))])
+    glibc = max(re.findall(r"\bGLIBC_([\d.]+)", headers), key=version_numbers)
     return [f"libc6 (>= {glibc})", *sorted({LIBRARIES[library] for library in outside})]
 
 

@@ -32,6 +32,10 @@ def artefact(ending: str) -> Path:
     return DIST / f"{COMMAND}-{VERSION}-{ending}"
 
 
+def version_numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, version.split(".")))
+
+
 def say(message: str) -> None:
     """Report on standard error, so that `run predict … > out.csv` holds only the prediction."""
     print(message, file=sys.stderr, flush=True)

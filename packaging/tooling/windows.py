@@ -5,14 +5,25 @@ import shutil
 import sysconfig
 from pathlib import Path
 
-from tooling.project import APP_FOLDER, AUTHORS, BUILD, PACKAGING, TITLE, VERSION, artefact, say, step
+from tooling.project import (
+    APP_FOLDER,
+    AUTHORS,
+    BUILD,
+    PACKAGING,
+    TITLE,
+    VERSION,
+    artefact,
+    say,
+    step,
+    version_numbers,
+)
 
 ICON = BUILD / "icon.ico"
 
 
 def write_version_info() -> Path:
     """What Explorer's Properties, Task Manager and "Open with" say about the program."""
-    numbers = (*map(int, VERSION.split(".")), 0)
+    numbers = (*version_numbers(VERSION), 0)
     strings = {
         "CompanyName": AUTHORS,
         "FileDescription": TITLE,

@@ -10,9 +10,8 @@ from playground.gui.faults import reporting
 from playground.gui.preferences import remember, remembered
 from playground.gui.theme import look
 
-type Rule = Callable[
-    [QSize], list[int | None]
-]  # A size for each part, and None for the one that takes the rest.
+# A size for each part, and None for the one that takes the rest.
+type Rule = Callable[[QSize], list[int | None]]
 
 
 class Split(QSplitter):
