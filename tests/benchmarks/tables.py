@@ -33,6 +33,16 @@ def measure():
         yield Figure("Read 100,000 × 10", median_ms(lambda: read_table(large), 3), "ms", 2000)
         yield Figure("The same with decimal commas", median_ms(lambda: read_table(european), 1), "ms", 2000)
         yield Figure("The table command on 10,000 × 10", command_ms("table", usual, repeats=1), "ms")
+        for rows in (1_000, 10_000):
+            line = (
+                "train",
+                written(folder, rows),
+                "--target",
+                "j",
+                "--output",
+                Path(folder, "out.playground"),
+            )
+            yield Figure(f"The train command on {rows:,} × 10", command_ms(*line, repeats=1), "ms")
         with window_on("one-weight") as window:
 
             def opened():
